@@ -7,7 +7,7 @@ use std::sync::Arc;
 use wendway::sync::Shared;
 use wendway::{Error, FeatureId, Grid, Result};
 
-use crate::revisions::is_unchanged;
+use crate::report::is_unchanged;
 use crate::shapes::Wish;
 use crate::tenancy::Tenancy;
 
@@ -22,16 +22,32 @@ struct Slot {
     host: Weak<Host>,
     wish: Result<Wish>,
     placed: Result<FeatureId>,
+    has_set_breakable: bool,
 }
 
+/// The features of the nodes that were ready before their grid's first bake, in that order.
+#[derive(Default)]
+pub struct Queue(Vec<Weak<RefCell<Slot>>>);
+
 impl Slot {
+    fn new(host: Weak<Host>, wish: Result<Wish>) -> Rc<RefCell<Self>> {
+        Rc::new(RefCell::new(Self { host, wish, placed: Err(Error::OwnerDestroyed), has_set_breakable: false }))
+    }
+
     fn place(&mut self, host: &Host, old: Option<FeatureId>) {
+        let breakable = self.wish.as_ref().ok().and_then(Wish::breakable);
+        // What a script has said of a node's feature holds until the node says otherwise.
+        let sets_breakable = std::mem::replace(&mut self.has_set_breakable, breakable.is_some()) || breakable.is_some();
         self.placed = host.grid.write(|grid| {
             // The game may have removed it.
             let old = old.filter(|&id| grid.feature(id).is_ok());
             let placed = self.wish.clone().and_then(|wish| wish.on(grid)).and_then(|feature| match old {
                 Some(id) => grid.replace(id, feature).map(|()| id),
                 None => grid.add(feature),
+            });
+            let placed = placed.and_then(|id| match sets_breakable {
+                true => grid.set_breakable(id, breakable).map(|()| id),
+                false => Ok(id),
             });
             placed.inspect_err(|_| old.into_iter().for_each(|id| drop(grid.remove(id))))
         });
@@ -70,6 +86,19 @@ impl Host {
             slot.borrow_mut().place(&host, None);
         }
         Ok(host)
+    }
+
+    /// Puts a saved grid with other cells or bodies in the place of its own. That has the nodes' features already.
+    pub fn give_way_to(&self, grid: Grid) -> Result<Rc<Self>> {
+        self.hand_over_to(Shared::new(grid))
+    }
+
+    pub fn admit(self: &Rc<Self>, queue: Queue) {
+        for slot in queue.0.iter().filter_map(Weak::upgrade) {
+            slot.borrow_mut().host = Rc::downgrade(self);
+            slot.borrow_mut().place(self, None);
+            self.keep(&slot);
+        }
     }
 
     fn hand_over_to(&self, grid: Arc<Shared<Grid>>) -> Result<Rc<Self>> {
@@ -133,10 +162,23 @@ impl Attachment {
             return !is_same;
         }
         self.remove();
-        let mut slot = Slot { host: Rc::downgrade(host), wish, placed: Err(Error::OwnerDestroyed) };
-        slot.place(host, None);
-        host.keep(self.0.insert(Rc::new(RefCell::new(slot))));
+        let slot = self.0.insert(Slot::new(Rc::downgrade(host), wish));
+        slot.borrow_mut().place(host, None);
+        host.keep(slot);
         true
+    }
+
+    /// Has it put on the grid as soon as there is one.
+    pub fn wait_in(&mut self, queue: &mut Queue, wish: Result<Wish>) {
+        match &self.0 {
+            Some(slot) if slot.borrow().host.strong_count() == 0 && Rc::weak_count(slot) > 0 => {
+                slot.borrow_mut().wish = wish
+            }
+            _ => {
+                self.remove();
+                queue.0.push(Rc::downgrade(self.0.insert(Slot::new(Weak::new(), wish))));
+            }
+        }
     }
 
     pub fn remove(&mut self) {

@@ -5,8 +5,8 @@ use wendway::{Body, BodyId, Grid, Result};
 
 use crate::report::mistake;
 
-/// An upright cylinder that walks, and perhaps jumps. It goes in a grid's `bodies`. Lengths are world units, so pixels in
-/// 2D; the defaults are a person's in metres.
+/// An upright cylinder that walks, and perhaps jumps. It goes in a grid's `bodies`. Lengths are world units. The defaults
+/// are a person's in metres, and a 2D grid turns those that you have not changed into pixels.
 #[derive(GodotClass)]
 #[class(init, tool, base=Resource)]
 pub struct WendwayBody {
@@ -75,9 +75,18 @@ pub fn resource_of(body: Body) -> Gd<WendwayBody> {
     })
 }
 
-/// One whose steps suit its size.
-pub fn walker(radius: f32, height: f32) -> Body {
-    Body { step_height: 0.6 * radius, ..Body::new(radius, height) }
+/// Replaces each default that is still in metres by one in pixels.
+pub fn convert_to_pixels(body: &mut Gd<WendwayBody>, pixels: Body) {
+    let (metres, old) = (Body::default(), body_of(body));
+    let or = |own: f32, default: f32, converted: f32| if own == default { converted } else { own };
+    let radius = or(old.radius, metres.radius, pixels.radius);
+    let height = or(old.height, metres.height, radius * pixels.height / pixels.radius);
+    let mut body = body.bind_mut();
+    body.radius = radius;
+    body.height = height;
+    body.step_height = or(old.step_height, metres.step_height, crate::fit::step_height_of(radius, height));
+    body.run_speed = or(old.run_speed, metres.run_speed, pixels.run_speed);
+    body.gravity = or(old.gravity, metres.gravity, pixels.gravity);
 }
 
 pub fn body_of(body: &Gd<WendwayBody>) -> Body {

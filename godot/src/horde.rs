@@ -28,6 +28,17 @@ pub struct Member {
     pub id: AgentId,
     /// Whether gravity acts on its body.
     pub has_weight: bool,
+    pub feet: Feet,
+    /// The physics body that it steers.
+    pub character: Option<InstanceId>,
+}
+
+/// Where a character touches the ground: below a place in the space of a node.
+#[derive(Clone, Copy)]
+pub struct Feet {
+    pub node: InstanceId,
+    pub place: Vec3,
+    pub drop: Vec3,
 }
 
 /// In cells. A node that is this near a saved agent is taken to be that one.
@@ -41,14 +52,14 @@ impl Roll {
 
     /// After a restore, gives each node the agent that was saved where it stands, or else the one with its id, or else the
     /// nearest. One for which none is left joins anew.
-    pub fn catch_up(&mut self, swarm: &Swarm, grid: &Grid, position_of: impl Fn(InstanceId) -> Option<Vec3>) {
+    pub fn catch_up(&mut self, swarm: &Swarm, grid: &Grid, position_of: impl Fn(Feet) -> Option<Vec3>) {
         if !std::mem::take(&mut self.is_outdated) {
             return;
         }
         let mut waiting = std::mem::take(&mut self.members);
         for pass in 0..3 {
             waiting.retain(|&node, &mut member| {
-                let claimed = position_of(node).and_then(|position| match pass {
+                let claimed = position_of(member.feet).and_then(|position| match pass {
                     0 => self.claim_at(position, swarm, grid),
                     1 => self.unclaimed.take(&member.id),
                     _ => self.claim_within(f32::MAX, position, swarm, grid),

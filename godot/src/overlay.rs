@@ -57,6 +57,13 @@ impl Lines {
     }
 }
 
+const CANVAS: &str = "_wendway_canvas";
+
+/// A grid must not bake its own picture.
+pub fn is_a_canvas(node: &Node) -> bool {
+    node.has_meta(CANVAS)
+}
+
 /// A hidden child that shows lines. It is never saved with the scene.
 #[derive(Default)]
 pub struct Overlay {
@@ -77,7 +84,8 @@ impl Overlay {
             return;
         }
         let canvas = self.canvas.take().filter(Gd::is_instance_valid).unwrap_or_else(|| {
-            let canvas = canvas();
+            let mut canvas = canvas();
+            canvas.set_meta(CANVAS, &true.to_variant());
             owner.add_child_ex(&canvas).internal(InternalMode::BACK).done();
             canvas
         });

@@ -57,16 +57,18 @@ impl<T: WithBaseField + Inherits<Object>> Reports for T {}
 
 /// The node at `path` or, if that is empty, the nearest ancestor of this class.
 pub fn related<T: Inherits<Node>>(node: &Node, path: &NodePath) -> Result<Gd<T>> {
-    let found = if path.is_empty() {
-        std::iter::successors(node.get_parent(), |node| node.get_parent()).find_map(|node| node.try_cast().ok())
-    } else {
-        at_path(node, path)
-    };
+    let found =
+        if path.is_empty() { ancestors(node).find_map(|node| node.try_cast().ok()) } else { at_path(node, path) };
     found.map_or_else(|| mistake(format!("it needs a {} above it in the tree, or a path to one", T::class_id())), Ok)
 }
 
 pub fn at_path<T: Inherits<Node>>(node: &Node, path: &NodePath) -> Option<Gd<T>> {
     node.get_node_or_null(path).filter(|found| found.is_inside_tree())?.try_cast().ok()
+}
+
+/// From its parent up.
+pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(node.get_parent(), |node| node.get_parent())
 }
 
 /// The nodes of a class below `node`, in the tree's order.
@@ -97,4 +99,10 @@ pub fn record<const N: usize>(entries: [(&str, Variant); N]) -> VarDictionary {
     let mut record = VarDictionary::new();
     entries.iter().for_each(|(key, value)| record.set(*key, value));
     record
+}
+
+/// A NaN equals nothing, so `==` alone would see a change in every frame. Two values that each hold one count as the same.
+pub fn is_unchanged<T: PartialEq>(old: &T, new: &T) -> bool {
+    let holds_a_nan = |value: &T| value.ne(value);
+    old == new || holds_a_nan(old) && holds_a_nan(new)
 }

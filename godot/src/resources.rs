@@ -146,3 +146,12 @@ pub fn own_radius(grid: &Grid, mover: &Mover, radius: f32) -> Option<f32> {
     };
     (radius != 0.0).then(|| body.filter(|body| body.radius < radius).map_or(radius, |body| body.radius))
 }
+
+/// That of the circle within a mover's square of cells. A body sets its own limit.
+pub fn widest_radius(grid: &Grid, mover: &Mover) -> f32 {
+    let cell = grid.options().cell_size;
+    match mover.shape {
+        MoverShape::Square(size) if grid.bodies().len() == 0 => size as f32 * cell.x.min(cell.z) / 2.0,
+        _ => f32::MAX,
+    }
+}

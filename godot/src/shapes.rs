@@ -1,6 +1,6 @@
 //! Features from the bounds of nodes.
 
-use wendway::{Area, Effect, ExtraFloor, Feature, Fence, FencePlace, Grid, Result, Shape, Surface, Vec3};
+use wendway::{Area, Breakable, Effect, ExtraFloor, Feature, Fence, FencePlace, Grid, Result, Shape, Surface, Vec3};
 
 use crate::overlay::{self, Lines};
 
@@ -14,12 +14,14 @@ pub enum Wish {
     Floor(Bounds, Surface),
     Vehicle(Bounds),
     Area { bounds: Bounds, is_round: bool, effect: Effect },
+    Breakable(Box<Wish>, Breakable),
 }
 
 impl Wish {
     pub fn on(self, grid: &Grid) -> Result<Feature> {
         Ok(match self {
             Self::Ready(feature) => feature,
+            Self::Breakable(wish, _) => wish.on(grid)?,
             Self::Floor(bounds, surface) => ExtraFloor { surface, ..ExtraFloor::new(box_on(grid, bounds)?) }.into(),
             Self::Vehicle(bounds) => ExtraFloor::vehicle(box_on(grid, bounds)?).into(),
             Self::Area { bounds, is_round, effect } => {
@@ -32,6 +34,17 @@ impl Wish {
                 Area { shape, effect, user_data: 0 }.into()
             }
         })
+    }
+
+    pub fn with_breakable(self, breakable: Option<Breakable>) -> Self {
+        match breakable {
+            Some(breakable) => Self::Breakable(Box::new(self), breakable),
+            None => self,
+        }
+    }
+
+    pub fn breakable(&self) -> Option<Breakable> {
+        if let Self::Breakable(_, breakable) = self { Some(*breakable) } else { None }
     }
 
     pub fn fence(from: Vec3, to: Vec3) -> Self {

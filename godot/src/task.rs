@@ -4,10 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread::JoinHandle;
 
-use wendway::{Error, Result};
+use wendway::{Error, Result, Workers};
 
 /// A browser may start a thread only after the main one has yielded, so waiting for one there could take for ever.
 const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
+/// None on the web, where a step that waited for a thread could hang the page.
+pub fn workers(thread_count: u32) -> Result<Workers> {
+    if thread_count == 0 || !HAS_THREADS { Ok(Workers::default()) } else { Workers::new(thread_count) }
+}
 
 /// What a task and its owner tell each other.
 #[derive(Default)]
@@ -42,16 +47,16 @@ impl<T: Send + 'static> Task<T> {
     /// For work that cannot stop half way.
     pub fn start(work: impl FnOnce(&Line) -> Result<T> + Send + 'static) -> Result<Self> {
         let mut work = Some(work);
-        let mut task = Self::start_in_slices(move |line| work.take().map(|work| work(line)))?;
-        task.do_a_slice();
-        Ok(task)
+        Self::start_in_slices(move |line| work.take().map(|work| work(line)))
     }
 
     /// `slice` is called until it gives an outcome.
     pub fn start_in_slices(mut slice: impl FnMut(&Line) -> Option<Result<T>> + Send + 'static) -> Result<Self> {
         let line = Arc::new(Line::default());
         if !HAS_THREADS {
-            return Ok(Self { line, state: Some(State::InSlices(Box::new(slice))) });
+            let mut task = Self { line, state: Some(State::InSlices(Box::new(slice))) };
+            task.do_a_slice();
+            return Ok(task);
         }
         let far_end = line.clone();
         let thread = std::thread::Builder::new().name("wendway".into()).spawn(move || finish(&mut slice, &far_end));
@@ -83,6 +88,12 @@ impl<T: Send + 'static> Task<T> {
     /// Whether it is running, and has reported no progress yet.
     pub fn is_starting(&self) -> bool {
         self.progress() == 0.0 && !self.is_done()
+    }
+
+    pub fn wait_until_it_has_started(&self) {
+        while self.is_starting() && HAS_THREADS {
+            std::thread::yield_now();
+        }
     }
 
     pub fn wait(mut self) -> Result<T> {

@@ -54,9 +54,8 @@ func in_3d() -> void:
 	while grid.get_findings().is_empty():
 		await frames(1)
 	await select(grid, "3D")
-	var list: ItemList = EditorInterface.get_inspector().find_children("*", "ItemList", true, false)[0]
-	list.select(0)
-	list.item_selected.emit(0)
+	var list: Tree = EditorInterface.get_inspector().find_children("*", "Tree", true, false)[0]
+	list.get_root().get_first_child().select(0)
 	await frames(5)
 	EditorInterface.get_editor_viewport_3d().get_camera_3d().look_at_from_position(Vector3(5, 12, 15), Vector3(4, 0, 0))
 	await save("godot-editor-3d.png")

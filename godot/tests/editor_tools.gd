@@ -105,16 +105,26 @@ func a_new_grid_bakes_is_stored_and_is_mended_from_its_audit() -> void:
 	var grid := add(WendwayGrid3D.new(), self, {"stored_bake": WendwayStoredBake.new()})
 	while grid.get_findings().is_empty() or grid.stored_bake.data.size() < 500:
 		await frames(1)
-	check(grid.bodies.size() == 1 and grid.source_path == ^"..")
+	check(grid.get_choices().bodies.size() == 1 and grid.get_choices().source == self, grid.chosen)
 	var panel := put(GridPanel.new(grid, tools.plugin.get_undo_redo()), self)
-	panel.list.select(0)
-	panel.choose(0)
-	check("island" in panel.status.text and panel.mend.visible, panel.status.text)
+	var item: TreeItem = panel.list.get_root().get_first_child()
+	item.select(0)
+	check("island" in item.get_text(0) and panel.mend.visible, item.get_text(0))
 	panel.mend.pressed.emit()
 	await grid.inspected
 	check(grid.get_findings().is_empty() and grid.get_child(0).owner == self, grid.get_findings())
 	history.undo()
 	check(grid.get_child_count() == 0)
+	panel.write_down()
+	for jump_height: float in [1.5, 0, 1.5, 0]:
+		grid.bodies[0].jump_height = jump_height
+		while grid.get_findings().is_empty() != (jump_height > 0):
+			await frames(1)
+	history.undo()
+	check(grid.bodies.is_empty())
+	add(CollisionShape3D.new(), add(CharacterBody3D.new(), self, {}), {"shape": CapsuleShape3D.new()})
+	while "height of 2.00" not in grid.chosen:
+		await frames(1)
 
 
 func a_stored_bake_is_filled_again_if_its_level_was_edited_elsewhere() -> void:

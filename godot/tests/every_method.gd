@@ -316,6 +316,10 @@ func orders() -> void:
 	var heard := []
 	for name: String in ["breaking", "order_done", "order_failed"]:
 		swarm.connect(name, func(agent: int, subject: int) -> void: heard.append([name, agent, subject]))
+	var other_swarm := swarm_on(grid)
+	var scouts: PackedInt64Array = other_swarm.add_agents([p(2)])
+	var command := put(make("Command"), other_swarm, {"position": p(4), "auto_give": false})
+	check(ask(command, "give", [Array(scouts)]) == other_swarm.get_order(scouts[0]).order)
 	var how: Resource = WendwayOrder2D.new() if dimension == "2D" else WendwayOrder3D.new()
 	how.formation = how.SLOTS
 	how.slots = [v(0, 1)]
@@ -427,6 +431,7 @@ func levels() -> void:
 	var grid := grid_of("....#..")
 	gives(grid, "get_bake_problem", [], "")
 	gives(grid, "get_trimmed_count", [], 0)
+	check(ask(grid, "get_choices").mode == grid.MODE_FROM_CODE)
 	gives(grid, "is_baking", [], false)
 	gives(grid, "get_bake_progress", [], 1.0)
 	check(ask(grid, "get_level_bounds").get_center().distance_to(p(3)) < 0.6)

@@ -70,8 +70,10 @@ func test_hexagons_are_baked_as_polygons_for_a_body() -> void:
 
 
 func test_mistakes_name_the_node_and_the_cause() -> void:
-	expect_error("Lost: there is no TileMapLayer")
-	put(WendwayGrid2D.new(), self, {"name": "Lost", "layer_paths": [^"Nowhere"] as Array[NodePath]})
+	expect_error("Stray: it needs a WendwayGrid2D")
+	check(put(WendwaySwarm2D.new(), self, {"name": "Stray", "auto_step": false}).add_agents([at(0, 0)]).is_empty())
+	expect_error("Lost: there is no node")
+	put(WendwayGrid2D.new(), self, {"name": "Lost", "source_path": ^"Nowhere"})
 	var grid := level("..")
 	expect_error("Level: goal is (NaN")
 	near(grid.shortest_time(at(0, 0), Vector2(NAN, 0)), -1)
@@ -79,8 +81,6 @@ func test_mistakes_name_the_node_and_the_cause() -> void:
 	var lift: WendwayHelperEdge2D = put(WendwayHelperEdge2D.new(), grid, {"name": "Lift", "position": at(9, 9)})
 	await frames(3)
 	check(lift.get_problems().size() == 1 and lift.get_feature_id() == 0)
-	expect_error("Stray: it needs a WendwayGrid2D")
-	check(put(WendwaySwarm2D.new(), self, {"name": "Stray", "auto_step": false}).add_agents([at(0, 0)]).is_empty())
 
 
 func test_features_follow_their_nodes() -> void:

@@ -107,7 +107,7 @@ func test_colliders_are_chosen_by_mask_and_carry_features() -> void:
 	]:
 		var body: StaticBody3D = put(StaticBody3D.new(), world, {"position": part[1], "collision_layer": part[2]})
 		put(CollisionShape3D.new(), body, {"shape": part[0]})
-	var grid: WendwayGrid3D = put(WendwayGrid3D.new(), world, {"source_path": ^"..", "collision_mask": 1})
+	var grid := put(WendwayGrid3D.new(), world, {"mode": WendwayGrid3D.MODE_SHAPES_IN_CELLS, "collision_mask": 1})
 	var trip := func() -> float: return grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(7.5, 0, 0.5))
 	near(trip.call(), 5 + 2 * sqrt(2))
 	put(WendwayCostArea3D.new(), grid, {"position": Vector3(3.5, 0.5, 1.5), "cost": 2})

@@ -109,6 +109,8 @@ func test_navigation_2d(in_swarms := false) -> void:
 		theirs.append(runner(grid.bodies[0], ends[0], ends[1], agent))
 	for each: Runner in ours + theirs:
 		each.has_gravity = false
+		# From above, a character is where its shape is.
+		each.body.get_child(0).position = Vector2.ZERO
 	await join_swarms(ours if in_swarms else [], grid)
 	await run(ours + theirs, 900, 4, 1)
 	# A lone agent ties with the engine's here. A swarm's routes turn at the middles of cells.

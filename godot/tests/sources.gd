@@ -101,8 +101,8 @@ func test_a_navigation_region_alone_is_the_ground() -> void:
 func test_an_empty_bake_says_what_it_looked_for_and_what_it_saw() -> void:
 	var world := put(Node2D.new(), self)
 	box_2d(world, Vector2.ZERO, Vector2.ONE)
-	var problem: String = put(WendwayGrid2D.new(), world).get_bake_problem()
-	check("for maps, and saw static bodies: 1" in problem and "fit_to_scene" in problem, problem)
+	var problem: String = put(WendwayGrid2D.new(), world, {"mode": WendwayGrid2D.MODE_TILES}).get_bake_problem()
+	check("for maps, and saw static bodies: 1. Check mode" in problem, problem)
 	var laid := put(WendwayGrid2D.new(), world)
 	laid.load_text("..")
 	await frames(2)

@@ -44,15 +44,7 @@ fn hold_interface(shell: &Shell, dotnet: &Path) -> Result<()> {
 
 /// Builds the layer and its tests, and gives the path of `dotnet`.
 fn build(shell: &Shell) -> Result<PathBuf> {
-    let mut dotnet = "dotnet".into();
-    if !tools::is_installed(shell, "dotnet") {
-        let root = tools::conda(shell, "dotnet", &["dotnet-sdk=8"], "lib/dotnet/dotnet")?.join("lib/dotnet");
-        dotnet = root.join("dotnet");
-        shell.set_var("DOTNET_ROOT", root);
-    }
-    for name in ["DOTNET_NOLOGO", "DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] {
-        shell.set_var(name, "1");
-    }
+    let dotnet = tools::dotnet(shell)?;
     write_samples(shell)?;
     write_unity_scripts(shell)?;
     cmd!(

@@ -173,7 +173,7 @@ fn the_tutorials_play(shell: &Shell, profile: &str) -> Result<()> {
 pub fn compare(shell: &Shell) -> Result<()> {
     println!("\n## gdscript\n");
     let project = Project::new(shell, "release", &["benches"])?;
-    for script in ["benches/compare.gd", "benches/levels.gd"] {
+    for script in ["benches/compare.gd", "benches/levels.gd", "benches/following.gd"] {
         run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--script", script]))?;
     }
     run_in_the_editor(&project, "benches/editor_frames.tscn").map(drop)

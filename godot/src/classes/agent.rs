@@ -3,12 +3,15 @@
 use super::agent_alone::Alone;
 use super::agent_in_swarm::Membership;
 use super::agent_signals::emissions_of;
+use super::character::{character_of, position_of_feet};
 use super::*;
+use crate::extent::WendwayExtent;
 use crate::handling::WendwayHandling;
+use crate::horde::Feet;
 use crate::signals::Emission;
 
-/// Steers the body that it is a child of. Put it at the body's feet, call `set_destination`, and in every physics frame
-/// pass the body's velocity through `steer`. By itself it needs only a grid in the scene. As one of a swarm, it also keeps
+/// Steers the body that it is below, whose feet and size it finds from the collision shapes. Call `set_destination`, and in
+/// every physics frame pass the body's velocity through `steer`. By itself it needs only a grid in the scene. As one of a swarm, it also keeps
 /// clear of the others and can chase the swarm's target.
 #[dimensional]
 #[derive(GodotClass)]
@@ -17,11 +20,11 @@ pub struct AgentClass {
     /// The swarm, if it has one that is not above it in the tree.
     #[export]
     pub swarm_path: NodePath,
-    /// Without a swarm, the grid. With none it takes the one above it, or else the first in the scene.
+    /// Without a swarm, the grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     pub grid_path: NodePath,
-    /// In a swarm, its radius, or 0 for that of the swarm's mover. At most half a cell, unless that mover is larger or has
-    /// a body. It is fixed once the agent has joined.
+    /// Its radius, or 0 for its character's. In a swarm it is at most that of the swarm's mover, and is fixed once the agent
+    /// has joined.
     #[export]
     pub radius: f32,
     /// World units a second, or -1 for the speed of its swarm's mover, or without a swarm of its own `mover`. With 0 it keeps
@@ -35,13 +38,16 @@ pub struct AgentClass {
     /// In a swarm, its acceleration, turn rate, mass, team and stop distance. With none, the swarm's `set_handling` says.
     #[export]
     pub handling: Option<Gd<WendwayHandling>>,
-    /// Without a swarm, its body and tags. With none it has those of the grid's mover.
+    /// Without a swarm, its body and tags. With none it has the tags of the grid's mover, and the body that suits its size.
     #[export]
     pub mover: Option<Gd<WendwayMover>>,
     /// How near its destination it stops. How near a swarm's target it stops is for the swarm's group to say.
     #[export]
     #[init(val = ww::FollowerOptions::default().stop_distance * UNIT)]
     pub stop_distance: f32,
+    /// In a swarm, the size of its destination and how near it comes. This holds from the next `set_destination`.
+    #[export]
+    pub extent: Option<Gd<WendwayExtent>>,
     /// Whether it stands still on a helper edge with no vehicle or launch, until the game has carried it across or calls `end_ride`.
     #[export]
     pub game_ends_rides: bool,
@@ -59,6 +65,13 @@ pub struct AgentClass {
     /// Whether the game passes its velocity through `steer`, and so has gravity of its own.
     is_steered: bool,
     has_stood: bool,
+    /// The physics body that it steers, and how that was when it was measured.
+    pub(super) character: Option<InstanceId>,
+    pub(super) figure: Option<Figure>,
+    /// The way up, if gravity acts on its grid.
+    up: Option<Vec3>,
+    /// Between two levels there is no grid, and that is no mistake.
+    pub(super) has_had_a_grid: bool,
     /// The physics frame in which it last took its turn.
     pub(super) turn: Option<u64>,
     has_failed: bool,
@@ -68,9 +81,9 @@ pub struct AgentClass {
 
 const AS_ITS_MOVER: f32 = -1.0;
 
-/// That of the body above an agent node, if gravity acts on it.
-pub fn footing_of(agent: &Spatial) -> ww::Footing {
-    match agent.get_parent().and_then(is_on_floor) {
+/// That of an agent's character, if gravity acts on it.
+pub fn footing_of(character: Option<InstanceId>) -> ww::Footing {
+    match character.and_then(crate::survey::node_in_the_tree).and_then(is_on_floor) {
         Some(true) => ww::Footing::Grounded,
         Some(false) => ww::Footing::Airborne,
         None => ww::Footing::Weightless,
@@ -98,7 +111,7 @@ impl INodeND for AgentClass {
         let (mut lines, node) = (Lines::default(), self.to_gd().upcast());
         if self.debug_draw {
             let Outlook { route, next, .. } = self.outlook();
-            lines.path(&[&[position_of(&self.base())], &route[next..]].concat(), overlay::ROUTE);
+            lines.path(&[&[self.position()], &route[next..]].concat(), overlay::ROUTE);
         }
         draw(&mut self.overlay, node, lines);
     }
@@ -107,10 +120,33 @@ impl INodeND for AgentClass {
         self.leave_the_swarm();
         self.alone = None;
         self.steering = None;
+        self.figure = None;
     }
 }
 
 impl AgentClass {
+    /// Its shapes may be added after it, so it measures until it has found some.
+    pub(super) fn find_its_character(&mut self, grid: &ww::Grid) {
+        if self.figure.is_none() {
+            let character = character_of(&self.base()).map(|character| character.instance_id());
+            let figure = Figure::steered_by(&self.base());
+            self.character = character;
+            self.figure = figure;
+        }
+        self.up = has_gravity(grid).then(|| grid.transform().y_axis.normalize_or_zero());
+        self.has_had_a_grid = true;
+    }
+
+    /// With no character, they are where it is.
+    pub(super) fn feet(&self) -> Feet {
+        let own = Feet { node: self.base().instance_id(), place: Vec3::ZERO, drop: Vec3::ZERO };
+        self.figure.map_or(own, |figure| figure.feet(self.up))
+    }
+
+    pub(super) fn position(&self) -> Vec3 {
+        position_of_feet(self.feet()).unwrap_or_default()
+    }
+
     pub(super) fn options(&self, mover: ww::Mover) -> ww::FollowerOptions {
         ww::FollowerOptions {
             mover,
@@ -128,7 +164,7 @@ impl AgentClass {
 
     /// A character that has never touched the floor may have no gravity at all.
     pub(super) fn has_weight(&mut self, grid: &ww::Grid) -> bool {
-        self.has_stood |= footing_of(&self.base()) == ww::Footing::Grounded;
+        self.has_stood |= footing_of(self.character) == ww::Footing::Grounded;
         has_gravity(grid) && (self.has_stood || self.is_steered)
     }
 
@@ -144,11 +180,13 @@ impl AgentClass {
         self.turn = Some(Engine::singleton().get_physics_frames());
         let seconds = self.base().get_physics_process_delta_time();
         let steering = if self.has_a_swarm() { self.turn_in_the_swarm() } else { self.turn_alone(seconds) };
-        if std::mem::replace(&mut self.has_failed, steering.is_err()) != steering.is_err() {
+        let is_between_levels = || self.has_had_a_grid && grid_for(&self.base(), &NodePath::default()).is_err();
+        let has_failed = steering.is_err() && !is_between_levels();
+        if !std::mem::replace(&mut self.has_failed, has_failed) && has_failed {
             self.or_report(steering.as_ref().map_err(Clone::clone));
         }
         let before = std::mem::replace(&mut self.steering, steering.ok());
-        let passed = before.map_or_else(|| position_of(&self.base()), |before| before.next_position);
+        let passed = before.map_or_else(|| self.position(), |before| before.next_position);
         let emissions = self.steering.map(|steering| emissions_of(&steering, passed));
         let velocity: Emission = ("velocity_computed", vec![self.get_velocity().to_variant()]);
         for (signal, arguments) in [velocity].into_iter().chain(emissions.into_iter().flatten()) {
@@ -167,7 +205,7 @@ impl AgentClass {
     }
 
     fn point_or_here(&self, point: Option<&Vec3>) -> Point {
-        point.map_or_else(|| self.base().get_global_position(), |&point| outward(point))
+        outward(point.copied().unwrap_or_else(|| self.position()))
     }
 }
 
@@ -254,7 +292,7 @@ impl AgentClass {
 
     /// Its id in its swarm, or 0 if it has joined none.
     #[func]
-    fn get_agent_id(&self) -> i64 {
+    pub fn get_agent_id(&self) -> i64 {
         self.membership.as_ref().and_then(|own| own.with(|_, _, id| Ok(id.0 as i64)).ok()).unwrap_or(0)
     }
 

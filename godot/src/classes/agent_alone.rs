@@ -13,10 +13,10 @@ pub struct Alone {
 }
 
 impl AgentClass {
-    /// It is made anew for a grid that has new cells.
+    /// It is made anew for a grid that has new cells, and for the next level's.
     fn take_alone(&mut self) -> Result<Alone> {
-        if let Some(alone) =
-            self.alone.take().filter(|alone| alone.grid.is_instance_valid() && alone.follower.has_owner())
+        let is_in_the_tree = |grid: &Gd<GridClass>| grid.is_instance_valid() && grid.is_inside_tree();
+        if let Some(alone) = self.alone.take().filter(|alone| is_in_the_tree(&alone.grid) && alone.follower.has_owner())
         {
             return Ok(alone);
         }
@@ -64,19 +64,29 @@ impl AgentClass {
         Ok(())
     }
 
+    /// The body or the square of cells that suits its character.
+    fn shape_on(&mut self, alone: &mut Alone) -> Result<Option<ww::MoverShape>> {
+        alone.follower.with_owner(|_, grid| Result::<_>::Ok(self.find_its_character(grid)))?;
+        let Some(Figure { mut build, .. }) = self.figure else { return Ok(None) };
+        if self.radius > 0.0 {
+            build.radius = self.radius;
+        }
+        alone.grid.bind_mut().shape_for(build).map(Some)
+    }
+
     fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
         let mut alone = self.take_alone()?;
-        let position = position_of(&self.base());
         let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
+        let shape = self.shape_on(&mut alone);
         let steering = alone.follower.with_owner(|follower, grid| {
             self.send(follower)?;
-            let footing = if self.has_weight(grid) { footing_of(&self.base()) } else { Footing::Weightless };
-            follower.set_options(self.options(mover_at(
-                grid,
-                &mover,
-                agent_speed(self.walking_speed(), &self.mover, UNIT),
-            )?))?;
-            follower.step(grid, position, footing, Seconds::new(seconds)?)
+            let footing = if self.has_weight(grid) { footing_of(self.character) } else { Footing::Weightless };
+            let mut mover = mover_at(grid, &mover, agent_speed(self.walking_speed(), &self.mover, UNIT))?;
+            if mover.shape == ww::Mover::default().shape {
+                mover.shape = shape?.unwrap_or(mover.shape);
+            }
+            follower.set_options(self.options(mover))?;
+            follower.step(grid, self.position(), footing, Seconds::new(seconds)?)
         });
         let alone = self.alone.insert(alone);
         let steering = steering?;

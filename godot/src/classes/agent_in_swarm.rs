@@ -5,7 +5,9 @@ use std::sync::Weak;
 use wendway::{AgentId, AgentOptions, AgentState, Arrival, Footing, Grid, Mover, Result, Steering, Swarm};
 
 use super::agent::{AgentClass, Outlook, footing_of};
+use super::character::position_of_feet;
 use super::*;
+use crate::extent::extent_of;
 use crate::handling::handling_of;
 use crate::horde::{Horde, Member, Roll};
 
@@ -18,7 +20,7 @@ impl Membership {
     pub fn with<T>(&self, call: impl FnOnce(&mut Swarm, &Grid, AgentId) -> Result<T>) -> Result<T> {
         self.horde.upgrade().ok_or(ww::Error::OwnerDestroyed)?.write(|Horde { swarm, roll, .. }| {
             swarm.with_owner(|swarm, grid| {
-                roll.catch_up(swarm, grid, position_of_node);
+                roll.catch_up(swarm, grid, position_of_feet);
                 let member = roll.members.get(&self.node);
                 member.map_or_else(|| mistake("it has yet to join its swarm"), |member| call(swarm, grid, member.id))
             })
@@ -26,18 +28,14 @@ impl Membership {
     }
 }
 
-fn position_of_node(node: InstanceId) -> Option<Vec3> {
-    Gd::<Spatial>::try_from_instance_id(node).ok().map(|node| position_of(&node))
-}
-
 /// Tells a swarm where the bodies of its nodes are now, and how they stand.
 pub fn report_bodies(roll: &mut Roll, swarm: &mut Swarm, grid: &Grid) {
-    roll.catch_up(swarm, grid, position_of_node);
-    for (&node, member) in &roll.members {
-        let Ok(node) = Gd::<Spatial>::try_from_instance_id(node) else { continue };
-        let footing = if member.has_weight { footing_of(&node) } else { Footing::Weightless };
+    roll.catch_up(swarm, grid, position_of_feet);
+    for member in roll.members.values() {
+        let Some(position) = position_of_feet(member.feet) else { continue };
+        let footing = if member.has_weight { footing_of(member.character) } else { Footing::Weightless };
         // What is wrong with one is reported in its own turn.
-        drop(swarm.set_positions(grid, &[member.id], &[position_of(&node)]));
+        drop(swarm.set_positions(grid, &[member.id], &[position]));
         drop(swarm.set_footings(&[member.id], &[footing]));
     }
 }
@@ -63,11 +61,15 @@ impl AgentClass {
         self.membership = Some(Membership { horde: Arc::downgrade(&horde), node });
         horde.write(|Horde { swarm, group, roll }| {
             swarm.with_owner(|swarm, grid| {
-                roll.catch_up(swarm, grid, position_of_node);
+                roll.catch_up(swarm, grid, position_of_feet);
+                self.find_its_character(grid);
                 let known = roll.members.get(&node).map(|member| member.id).filter(|&id| swarm.agent(grid, id).is_ok());
-                let saved = known.or_else(|| roll.claim_at(position_of(&self.base()), swarm, grid));
+                let saved = known.or_else(|| roll.claim_at(self.position(), swarm, grid));
                 let id = saved.map_or_else(|| self.join(swarm, grid, *group), Ok)?;
-                roll.members.insert(node, Member { id, has_weight: self.has_weight(grid) });
+                roll.members.insert(
+                    node,
+                    Member { id, has_weight: self.has_weight(grid), feet: self.feet(), character: self.character },
+                );
                 self.instruct(swarm, grid, id)?;
                 swarm.take_steering(grid, id)
             })
@@ -75,10 +77,12 @@ impl AgentClass {
     }
 
     fn join(&mut self, swarm: &mut Swarm, grid: &Grid, group: ww::GroupId) -> Result<AgentId> {
-        let radius = own_radius(grid, &swarm.group_options(group)?.mover, self.radius);
+        let mover = swarm.group_options(group)?.mover;
+        let measured = self.figure.map_or(0.0, |figure| figure.build.radius.min(widest_radius(grid, &mover)));
+        let radius = own_radius(grid, &mover, if self.radius == 0.0 { measured } else { self.radius });
         let options = AgentOptions { radius, is_driven: true, ..AgentOptions::new(group) };
         self.is_sent &= self.destination.is_none();
-        Ok(swarm.add_agents(grid, &options, &[position_of(&self.base())])?[0])
+        Ok(swarm.add_agents(grid, &options, &[self.position()])?[0])
     }
 
     fn instruct(&mut self, swarm: &mut Swarm, grid: &Grid, id: AgentId) -> Result<()> {
@@ -92,7 +96,9 @@ impl AgentClass {
         }
         match self.destination {
             _ if self.is_sent => {}
-            Some(destination) => swarm.set_destinations(grid, &[id], &[destination])?,
+            Some(destination) => {
+                swarm.set_sized_destinations(grid, &[id], &[destination], &[extent_of(&self.extent)?])?
+            }
             None => swarm.clear_destinations(&[id])?,
         }
         self.is_sent = true;
@@ -100,7 +106,7 @@ impl AgentClass {
     }
 
     pub(super) fn outlook_in_the_swarm(&self) -> Result<Outlook> {
-        let position = position_of(&self.base());
+        let position = self.position();
         let (Some(membership), Some(steering), true) = (&self.membership, self.steering, self.is_sent) else {
             return Ok(Outlook { is_finished: self.destination.is_none(), ..Outlook::default() });
         };

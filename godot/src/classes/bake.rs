@@ -22,7 +22,7 @@ pub struct BakeClass {
     /// The steepest floor, in degrees. With 0 it is that of the grid's bodies, or 50 if it has none.
     #[var]
     max_slope: f32,
-    /// How many threads it runs on, or 0 for none of its own. The result is the same.
+    /// How many threads it runs on, or 0 for none of its own. The result is the same. The web has none.
     #[var]
     thread_count: u32,
     grid: std::sync::Weak<Shared<ww::Grid>>,
@@ -70,7 +70,7 @@ impl BakeClass {
             }
             ww::BakeJob::new(grid, &scenery, &request)
         })?;
-        let workers = if self.thread_count == 0 { Default::default() } else { ww::Workers::new(self.thread_count)? };
+        let workers = crate::task::workers(self.thread_count)?;
         Ok((Bound::new(job, &grid), workers))
     }
 

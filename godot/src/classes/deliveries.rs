@@ -7,7 +7,7 @@ use super::*;
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayDeliveriesND)]
 pub struct DeliveriesClass {
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     /// A courier's speed with empty hands, in world units a second.
@@ -85,7 +85,7 @@ impl INodeND for DeliveriesClass {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings(related::<GridClass>(&self.base(), &self.grid_path).err())
+        warnings(grid_for(&self.base(), &self.grid_path).err())
     }
 }
 

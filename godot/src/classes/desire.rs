@@ -32,7 +32,7 @@ impl INodeND for PointOfInterestClass {
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayDesirePathsND)]
 pub struct DesirePathsClass {
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     /// Who walked. This and the next four are read when it is first used.
@@ -88,7 +88,7 @@ impl INodeND for DesirePathsClass {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings(related::<GridClass>(&self.base(), &self.grid_path).err())
+        warnings(grid_for(&self.base(), &self.grid_path).err())
     }
 }
 
@@ -110,7 +110,7 @@ impl DesirePathsClass {
 
     /// Catches up with the point nodes first.
     fn try_with<T>(&mut self, call: impl FnOnce(&mut ww::DesirePaths, &ww::Grid) -> ww::Result<T>) -> ww::Result<T> {
-        let mut grid_node = related::<GridClass>(&self.base(), &self.grid_path)?;
+        let mut grid_node = grid_for(&self.base(), &self.grid_path)?;
         let grid = grid_node.bind_mut().shared()?;
         if let Some(paths) = &mut self.paths {
             self.tenancy.follow(paths, ww::DesirePaths::move_to)?;

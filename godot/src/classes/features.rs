@@ -52,6 +52,10 @@ impl Presence {
 
     /// Gives the problems.
     fn attach(&mut self, grid: &mut GridClass, feature: ww::Result<Wish>) -> Vec<String> {
+        if !grid.baking.has_begun {
+            self.attachment.wait_in(&mut grid.queue, feature);
+            return Vec::new();
+        }
         if let Ok(host) = grid.host() {
             self.attachment.put(&host, feature);
         }
@@ -71,7 +75,10 @@ macro_rules! feature_methods {
             fn ready(&mut self) {
                 let node = self.to_gd().upcast::<Node>();
                 refresh_on_showing(&node, &node);
-                self.refresh();
+                // Its grid may be yet to enter the tree.
+                if grid_for(&node, &self.grid_path).is_ok() {
+                    self.refresh();
+                }
             }
 
             fn process(&mut self, _delta: f64) {
@@ -83,7 +90,18 @@ macro_rules! feature_methods {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                self.get_problems()
+                warnings(&self.presence.problems)
+            }
+        }
+
+        impl $class {
+            /// Has its grid's first bake made, if it is waiting for that.
+            fn settle(&mut self) {
+                let grid = grid_for(&self.base(), &self.grid_path);
+                if let Some(mut grid) = grid.ok().filter(|grid| !grid.bind().baking.has_begun) {
+                    drop(grid.bind_mut().host());
+                    self.refresh();
+                }
             }
         }
 
@@ -98,20 +116,22 @@ macro_rules! feature_methods {
                 }
                 let mut lines = Lines::default();
                 let feature = self.describe(&mut lines);
-                if self.presence.follow(&node, related(&node, &self.grid_path), feature, lines) {
+                if self.presence.follow(&node, grid_for(&node, &self.grid_path), feature, lines) {
                     self.base_mut().update_configuration_warnings();
                 }
             }
 
             /// Its id on the grid, or 0 while it is not on one.
             #[func]
-            fn get_feature_id(&self) -> i64 {
+            fn get_feature_id(&mut self) -> i64 {
+                self.settle();
                 self.presence.attachment.id().map_or(0, |id| id.0 as i64)
             }
 
             /// Why it is not on the grid, and in the editor what the audit has found about it.
             #[func]
-            fn get_problems(&self) -> PackedStringArray {
+            fn get_problems(&mut self) -> PackedStringArray {
+                self.settle();
                 warnings(&self.presence.problems)
             }
         }
@@ -152,7 +172,7 @@ pub struct HelperEdgeClass {
     /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
     #[export(flags_3d_navigation)]
     tags: u32,
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     presence: Presence,
@@ -189,10 +209,17 @@ pub struct FenceClass {
     /// Whether it stops steps in one direction only: toward +x when it runs toward +z, or +y in 2D.
     #[export]
     one_way: bool,
+    /// How many seconds it takes a swarm's agents to break it, or -1 if they cannot. They weigh that against the way round.
+    #[export]
+    #[init(val = NO_TIME)]
+    break_seconds: f64,
+    /// Movers whose keys have any of these tags leave it standing.
+    #[export(flags_3d_navigation)]
+    spared_by_tags: u32,
     /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
     #[export(flags_3d_navigation)]
     tags: u32,
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     presence: Presence,
@@ -206,7 +233,8 @@ impl FenceClass {
         let [from, to] = [Point::ZERO, self.end].map(|end| inward(self.base().to_global(end)));
         lines.line(from, to, overlay::OBSTACLE);
         let place = ww::FencePlace::Along(from, to);
-        Ok(Wish::Ready(ww::Fence { place, one_way: self.one_way, tags: self.tags, user_data: 0 }.into()))
+        let fence = Wish::Ready(ww::Fence { place, one_way: self.one_way, tags: self.tags, user_data: 0 }.into());
+        Ok(fence.with_breakable(crate::edits::breakable(self.break_seconds, self.spared_by_tags)?))
     }
 }
 
@@ -227,7 +255,7 @@ pub struct FloorClass {
     /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
     #[export(flags_3d_navigation)]
     tags: u32,
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     presence: Presence,
@@ -258,10 +286,17 @@ pub struct BlockerClass {
     /// Whether it is the circle within that.
     #[export]
     is_round: bool,
+    /// How many seconds it takes a swarm's agents to break it, or -1 if they cannot. They weigh that against the way round.
+    #[export]
+    #[init(val = NO_TIME)]
+    break_seconds: f64,
+    /// Movers whose keys have any of these tags leave it standing.
+    #[export(flags_3d_navigation)]
+    spared_by_tags: u32,
     /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
     #[export(flags_3d_navigation)]
     tags: u32,
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     presence: Presence,
@@ -273,7 +308,8 @@ feature_methods!(BlockerClass);
 impl BlockerClass {
     fn describe(&self, lines: &mut Lines) -> ww::Result<Wish> {
         let bounds = box_around(&self.base(), self.size);
-        Ok(Wish::area(bounds, self.is_round, ww::Effect::Block, lines))
+        let blocker = Wish::area(bounds, self.is_round, ww::Effect::Block, lines);
+        Ok(blocker.with_breakable(crate::edits::breakable(self.break_seconds, self.spared_by_tags)?))
     }
 }
 
@@ -297,7 +333,7 @@ pub struct CostAreaClass {
     /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
     #[export(flags_3d_navigation)]
     tags: u32,
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     presence: Presence,

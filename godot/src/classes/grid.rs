@@ -1,33 +1,45 @@
-//! The grid node. What it bakes from, in `read_level`, `placement`, `reread` and `fingerprint`, differs between 2D and 3D.
+//! The grid node. What it bakes from, in `level_from`, `placement` and `reread`, differs between 2D and 3D.
+
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::grid_baking::Baking;
+use super::grid_fitting::Fitting;
 use super::grid_inspecting::Inspecting;
 use super::grid_members::Members;
 use super::grid_storing::Storing;
 use super::*;
-use crate::body::{WendwayBody, body_of};
-use crate::revisions::Revisions;
-use crate::sources;
+use crate::attachment::Queue;
+use crate::body::WendwayBody;
+use crate::fit::{Fit, Mode};
+use crate::listeners::{Comings, Revisions};
 use crate::stored::WendwayStoredBake;
+use crate::survey::Survey;
 
-/// Where movers can go, baked from maps, bodies, meshes or navigation regions, or laid from code. Positions are global.
+/// Where movers can go. Add it anywhere in a scene, and at its first bake it finds the level and measures the characters.
+/// Code can lay its ground instead. Positions are global.
 #[dimensional]
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayGridND)]
 pub struct GridClass {
-    /// The node at and below which the level lies. With none, only tile map layers are read.
-    #[cfg(in_2d)]
+    /// How it reads the scene. `Automatic` chooses one of the others at the first bake.
+    #[export(enum = (Automatic, Tiles, Shapes, ShapesInCells, FromCode))]
+    pub mode: i32,
+    /// What it chose at its last bake, in words.
+    #[var(get = get_chosen, no_set, usage_flags = [EDITOR, READ_ONLY], hint = MULTILINE_TEXT, hint_string = "")]
+    chosen: PhantomVar<GString>,
+    /// The node at and below which the level lies. With none, it takes a map that is its parent or its child, or else its scene.
     #[export]
     pub source_path: NodePath,
-    /// What is baked of that. A disabled layer is one that is not `enabled`, or whose collision is not.
+    /// Nothing at or below these nodes is baked.
+    #[export]
+    pub ignored_paths: Array<NodePath>,
+
+    /// What is baked of its source. While this has its default, a grid that finds its own source or body chooses. A disabled
+    /// layer is one that is not `enabled`, or whose collision is not.
     #[cfg(in_2d)]
     #[export(flags = (TileMapLayers = 1, StaticBodies = 2, AnimatableBodies = 4, NavigationRegions = 8, DisabledLayers = 64))]
-    #[init(val = sources::MAPS | sources::STATIC_BODIES | sources::MOVING_BODIES | sources::DISABLED_LAYERS)]
+    #[init(val = USUAL_SOURCES)]
     pub sources: u32,
-    /// The layers. With none, it takes those of its source, or else its parent and its children that are layers.
-    #[cfg(in_2d)]
-    #[export]
-    pub layer_paths: Array<NodePath>,
     /// Whether only obstacles are painted, so that every tile is solid and the empty cells of `region` are floors.
     #[cfg(in_2d)]
     #[export]
@@ -59,15 +71,11 @@ pub struct GridClass {
     #[init(val = Vector2::splat(UNIT))]
     pub cell_size: Vector2,
 
-    /// A GridMap, or any node at and below which the level lies. With none, it takes its parent if that is a GridMap, or a
-    /// child that is one.
-    #[cfg(in_3d)]
-    #[export]
-    pub source_path: NodePath,
-    /// What is baked of that.
+    /// What is baked of its source. While this has its default, a grid that finds its own source or body chooses. With
+    /// `Meshes`, a GridMap's items that have no collision shapes count by their meshes.
     #[cfg(in_3d)]
     #[export(flags = (GridMaps = 1, StaticBodies = 2, AnimatableBodies = 4, NavigationRegions = 8, CSG = 16, Meshes = 32))]
-    #[init(val = sources::MAPS | sources::STATIC_BODIES | sources::MOVING_BODIES)]
+    #[init(val = USUAL_SOURCES)]
     pub sources: u32,
     /// Only bodies on one of these layers are baked.
     #[cfg(in_3d)]
@@ -108,11 +116,11 @@ pub struct GridClass {
     #[cfg(in_3d)]
     pub lattice: items::Lattice,
 
-    /// Those who use it. With any, the cells, steps, headroom and slopes follow from them, and movers keep their radius
+    /// Those who use it, in place of the ones that it would measure. With any, the cells, steps, headroom and slopes follow from them, and movers keep their radius
     /// from walls and drops. A change holds from the next bake.
     #[export]
     pub bodies: Array<Option<Gd<WendwayBody>>>,
-    /// With bodies, whether the level is a platformer's, seen from the side.
+    /// Whether the level is a platformer's, seen from the side. A 2D grid that measures its own bodies can also tell by itself.
     #[export]
     pub side_view: bool,
     /// With bodies, the side of a cell, or 0 for half the least radius.
@@ -123,7 +131,7 @@ pub struct GridClass {
     #[export]
     pub bounds: Region,
     /// Where it bakes in the background, at first and whenever the level has changed. Otherwise a game's first bake is made
-    /// as the grid is first used.
+    /// as the grid is first used, or in its first frame. Cells that are a map's own follow the map unless this is `Never`.
     #[export(enum = (Never, InTheEditor, InTheGameToo))]
     #[init(val = 1)]
     pub auto_bake: i32,
@@ -180,7 +188,12 @@ pub struct GridClass {
     /// The tag costs as they were when they were last given to the grid, and what was wrong with them.
     pub given_costs: Option<ww::Result<Vec<ww::TagCost>>>,
     bad_costs: Option<ww::Error>,
-    pub survey: sources::Survey,
+    pub fit: Fit,
+    pub(super) fitting: Fitting,
+    pub survey: Survey,
+    pub map_cache: MapCache,
+    pub(super) comings: Option<Comings>,
+    pub(super) queue: Queue,
     pub revisions: Revisions,
     pub findings: Vec<ww::Finding>,
     pub(super) baking: Baking,
@@ -197,14 +210,27 @@ impl INodeND for GridClass {
         self.base_mut().add_to_group(GRID_GROUP);
     }
 
-    fn ready(&mut self) {
-        self.refresh();
+    fn exit_tree(&mut self) {
+        self.comings = None;
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let paths = value.try_to::<AnyArray>().ok().filter(|_| property == "layer_paths");
+        let Some(paths) = paths else { return false };
+        self.fitting.layer_paths = paths.iter_shared().filter_map(|path| path.try_to_relaxed().ok()).collect();
+        true
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if !self.counts(&property.property_name.to_string()) {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
     }
 
     fn process(&mut self, _delta: f64) {
         let is_due = Engine::singleton().get_process_frames() % 15 == 0;
-        self.keep_baked(is_due);
         self.refresh();
+        self.keep_baked(is_due);
         // The editor asks for no routes.
         if !is_editor() && !self.is_being_copied() {
             let cache_bytes = usize::try_from(self.cache_limit).unwrap_or(0).saturating_mul(1 << 20);
@@ -222,16 +248,17 @@ impl INodeND for GridClass {
         let is_own = |finding: &&ww::Finding| finding.feature.is_none_or(|id| self.members.has(id));
         let failures = self.bad_costs.iter().cloned().chain(self.members.failures()).map(|error| error.to_string());
         let findings = self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone());
-        let of_the_bake = self.baking.problem.iter().cloned().chain(self.baking.trimming());
+        let of_the_bake = self.baking.problem.iter().cloned().chain(self.baking.trimming()).chain(self.doubt());
         warnings(of_the_bake.chain(failures).chain(findings).map(|text| worded(&text)))
     }
 }
 
 impl GridClass {
-    /// Bakes on first use, as its children are ready before it is.
+    /// Bakes on first use, by when a script may have built the level or changed the settings.
     pub fn host(&mut self) -> ww::Result<Rc<Host>> {
         if !self.baking.has_begun && self.base().is_inside_tree() {
             self.begin();
+            self.refresh();
         }
         self.host.clone().map_or_else(|| mistake("the grid is not in the tree yet, or could not be baked"), Ok)
     }
@@ -239,11 +266,12 @@ impl GridClass {
     /// For a script, which must not get answers from the empty level that a first bake in the background leaves.
     pub(super) fn settled(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
         self.host()?;
+        self.fitting.has_been_asked = true;
         self.wait_for_the_first_bake();
         self.shared()
     }
 
-    fn editable(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+    pub fn editable(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
         self.wait_for_new_cells();
         self.settled()
     }
@@ -265,28 +293,25 @@ impl GridClass {
         })
     }
 
-    /// Its list, and then its mover's if that is another.
-    pub fn all_bodies(&self) -> Vec<ww::Body> {
-        let mut bodies: Vec<_> = self.bodies.iter_shared().flatten().map(|body| body_of(&body)).collect();
-        let own = self.mover.as_ref().and_then(|mover| mover.bind().body.as_ref().map(body_of));
-        bodies.extend(own.filter(|own| !bodies.contains(own)));
-        bodies
-    }
-
-    /// An empty grid, in its place, if it has any bodies.
-    pub fn grid_for_bodies(&self) -> ww::Result<Option<ww::Grid>> {
-        let bodies = self.all_bodies();
-        if bodies.is_empty() {
-            return if self.side_view { mistake("a grid that is seen from the side needs a body") } else { Ok(None) };
-        }
-        let cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
-        let layout = ww::Layout { cell_size, side_view: self.side_view, ..Default::default() };
-        let mut grid = ww::Grid::for_bodies(&bodies, layout)?;
-        grid.set_transform(self.transform_for(&grid)?).map(|()| Some(grid))
+    /// An empty grid, in its place.
+    pub fn blank_grid(&self) -> ww::Result<ww::Grid> {
+        let (bodies, side_view) = (self.all_bodies(), self.fit.side_view);
+        let mut grid = match bodies.first() {
+            None if side_view => return mistake("a grid that is seen from the side needs a body"),
+            None => ww::Grid::new(self.options_for_cells()?)?,
+            Some(_) => {
+                let cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
+                ww::Grid::for_bodies(&bodies, ww::Layout { cell_size, side_view, ..Default::default() })?
+            }
+        };
+        grid.set_transform(self.transform_for(&grid)?).map(|()| grid)
     }
 
     /// Where a grid should lie now.
     fn transform_for(&self, grid: &ww::Grid) -> ww::Result<ww::Transform> {
+        if self.fit.anchor.is_some() && self.anchor::<Node>().is_none() {
+            return mistake("its map has gone");
+        }
         let is_side_view = grid.is_side_view();
         let mut transform =
             if grid.bodies().len() > 0 { self.placement_for_bodies(is_side_view)? } else { self.placement()?.1 };
@@ -328,6 +353,22 @@ impl GridClass {
 
 #[godot_api]
 impl GridClass {
+    /// It chooses one of the other modes at its first bake.
+    #[constant]
+    const MODE_AUTOMATIC: i32 = 0;
+    /// Its cells are those of a TileMapLayer or a GridMap, and it has no bodies.
+    #[constant]
+    const MODE_TILES: i32 = Mode::Tiles as i32;
+    /// It bakes shapes for its `bodies`, or with none for those that it measures.
+    #[constant]
+    const MODE_SHAPES: i32 = Mode::Shapes as i32;
+    /// It bakes shapes into cells of `cell_size`, and has no bodies.
+    #[constant]
+    const MODE_SHAPES_IN_CELLS: i32 = Mode::ShapesInCells as i32;
+    /// It reads nothing from the scene.
+    #[constant]
+    const MODE_FROM_CODE: i32 = Mode::FromCode as i32;
+
     /// A bake in the background has taken effect, or has failed.
     #[signal]
     fn baked();
@@ -351,25 +392,29 @@ impl GridClass {
 
     /// Whether a bake is under way.
     #[func]
-    fn is_baking(&self) -> bool {
+    fn is_baking(&mut self) -> bool {
+        drop(self.host());
         self.baking.progress().is_some()
     }
 
     /// How far it has got, from 0 to 1.
     #[func]
-    fn get_bake_progress(&self) -> f32 {
+    fn get_bake_progress(&mut self) -> f32 {
+        drop(self.host());
         self.baking.progress().unwrap_or(1.0)
     }
 
     /// Why the last bake failed or found no floors. Empty if it did neither.
     #[func]
-    fn get_bake_problem(&self) -> GString {
+    fn get_bake_problem(&mut self) -> GString {
+        drop(self.host());
         GString::from(&worded(self.baking.problem.as_deref().unwrap_or_default()))
     }
 
     /// How many world boundaries and vast level planes the last bake cut down to the ground around the rest of the level.
     #[func]
-    fn get_trimmed_count(&self) -> i64 {
+    fn get_trimmed_count(&mut self) -> i64 {
+        drop(self.host());
         self.baking.trimmed as i64
     }
 
@@ -381,14 +426,25 @@ impl GridClass {
         self.or_report(packed)
     }
 
-    /// Chooses its source, its sources and a body from what is in its scene, as the editor does for a new grid. That holds
-    /// from the next bake.
+    /// Writes the source, the sources, the view and the bodies that suit its scene into its properties, where you can change
+    /// them. That holds from the next bake.
     #[func]
     fn fit_to_scene(&mut self) {
-        let scene = self.base().get_owner().or_else(|| self.base().get_parent());
-        let body = self.fit_to(scene.unwrap_or_else(|| self.to_gd().upcast()));
-        self.bodies = [Some(crate::body::resource_of(body))].into_iter().collect();
-        self.base_mut().notify_property_list_changed();
+        let written = self.write_down_its_fit();
+        self.or_report(written);
+    }
+
+    /// What it chose at its last bake: its `mode`, its `source` node, its `sources`, `side_view`, and copies of its `bodies`.
+    #[func]
+    fn get_choices(&mut self) -> VarDictionary {
+        drop(self.host());
+        self.choices()
+    }
+
+    /// The same in words.
+    #[func]
+    fn get_chosen(&self) -> GString {
+        GString::from(&if self.baking.has_begun { self.choices_in_words() } else { String::new() })
     }
 
     /// A global box around all that has been baked or laid.
@@ -411,7 +467,7 @@ impl GridClass {
         self.follow_tag_costs();
     }
 
-    /// Reads one cell of the map again, in the map's coordinates. Call it after changing that cell.
+    /// Reads one cell of the map again, in the map's coordinates, so that a change of that cell counts at once.
     #[func]
     fn update_cell(&mut self, cell: CellId) -> bool {
         let updated = self.editable().and_then(|grid| self.reread(&grid, cell));
@@ -430,13 +486,23 @@ impl GridClass {
     #[func]
     fn cell_to_map(&mut self, cell: CellId) -> CellId {
         let middle = self.ask(|grid, _| Ok(grid.position_of(cell_in(cell))));
-        middle.and_then(|middle| self.or_report(self.map_cell_at(middle))).unwrap_or_default()
+        let map_cell = middle.map(|middle| self.map_cell_at(middle));
+        map_cell.and_then(|map_cell| self.or_report(map_cell)).unwrap_or_default()
     }
 
-    /// Lays a flat map from rows of characters: `.` is ground, `S` swamp, `W` water and `#` a wall.
+    /// Lays a flat map from rows of characters: `.` is ground, `S` swamp, `W` water, `_` a pit and `#` a wall. For a legend
+    /// of your own, give a cost factor for each of some symbols, and tags if you like. A cost of 0 is a wall, and -1 a pit.
     #[func]
-    fn load_text(&mut self, text: GString) -> bool {
-        self.change(|grid| grid.load_text(&text.to_string(), ww::Cell::default(), &ww::Legend::default())).is_some()
+    fn load_text(
+        &mut self,
+        text: GString,
+        #[opt(default = "")] symbols: GString,
+        #[opt(default = &PackedFloat32Array::new())] costs: PackedFloat32Array,
+        #[opt(default = &PackedInt32Array::new())] tags: PackedInt32Array,
+    ) -> bool {
+        self.expect_ground_from_code();
+        let legend = crate::edits::legend(&symbols.to_string(), costs.as_slice(), tags.as_slice());
+        self.change(|grid| grid.load_text(&text.to_string(), ww::Cell::default(), &legend?)).is_some()
     }
 
     /// Lays a rectangle of floors, row by row. A cost of 0 is no floor. Heights are in world units above the first
@@ -450,6 +516,7 @@ impl GridClass {
         #[opt(default = &PackedFloat32Array::new())] heights: PackedFloat32Array,
         #[opt(default = &PackedInt32Array::new())] tags: PackedInt32Array,
     ) -> bool {
+        self.expect_ground_from_code();
         let [costs, heights] =
             [&costs, &heights].map(|values| Some(values.as_slice()).filter(|values| !values.is_empty()));
         let tags: Vec<u32> = tags.as_slice().iter().map(|tags| tags.cast_unsigned()).collect();
@@ -464,6 +531,9 @@ impl GridClass {
     /// Gives a cell a floor of this cost factor, or none for a cost of 0.
     #[func]
     fn set_floor(&mut self, cell: CellId, #[opt(default = 1.0)] cost: f32, #[opt(default = 0)] tags: u32) -> bool {
+        if cost != 0.0 {
+            self.expect_ground_from_code();
+        }
         self.change(|grid| crate::grid::set_floor(grid, cell_in(cell), cost, tags)).is_some()
     }
 
@@ -491,11 +561,7 @@ impl GridClass {
     /// whose keys have any of `spared_by_tags` leave it standing.
     #[func]
     fn set_breakable(&mut self, id: i64, seconds: f64, #[opt(default = 0)] spared_by_tags: u32) -> bool {
-        let breakable = || {
-            Seconds::new(seconds)
-                .map(|seconds| ww::Breakable { spared_by: spared_by_tags, ..ww::Breakable::new(seconds) })
-        };
-        let breakable = (seconds != NO_TIME).then(breakable).transpose();
+        let breakable = crate::edits::breakable(seconds, spared_by_tags);
         self.change(|grid| grid.set_breakable(ww::FeatureId(id as u64), breakable?)).is_some()
     }
 
@@ -520,7 +586,11 @@ impl GridClass {
     /// is made and the list is empty.
     #[func]
     fn apply(&mut self, edits: Option<Gd<EditsClass>>) -> PackedInt64Array {
-        let ids = self.change(|grid| grid.apply(&EditsClass::read(edits)?));
+        let edits = EditsClass::read(edits);
+        if edits.iter().flatten().any(crate::edits::lays_ground) {
+            self.expect_ground_from_code();
+        }
+        let ids = self.change(|grid| grid.apply(&edits?));
         ids.iter().flatten().map(|id| id.map_or(0, |id| id.0 as i64)).collect()
     }
 
@@ -688,6 +758,7 @@ impl GridClass {
     /// A bake from shapes that you give it, in slices or on other threads.
     #[func]
     fn create_bake(&mut self) -> Option<Gd<BakeClass>> {
+        self.expect_a_part_from_code();
         self.wait_for_new_cells();
         let made = self.shared().and_then(|grid| BakeClass::on(&grid));
         self.or_report(made)
@@ -709,12 +780,14 @@ impl GridClass {
     /// Loads a region in one go, `offset` cells from where it was, in place of the ground and the features there.
     #[func]
     fn load_region(&mut self, bytes: PackedByteArray, offset: CellId) -> bool {
+        self.expect_a_part_from_code();
         self.change(|grid| grid.load_region(bytes.as_slice(), cell_in(offset))).is_some()
     }
 
     /// A job that loads a region in slices, or null.
     #[func]
     fn create_region_job(&mut self, bytes: PackedByteArray, offset: CellId) -> Option<Gd<RegionJobClass>> {
+        self.expect_a_part_from_code();
         self.wait_for_new_cells();
         let made = self.shared().and_then(|grid| RegionJobClass::on(&grid, bytes.as_slice(), cell_in(offset)));
         self.or_report(made)
@@ -735,7 +808,8 @@ impl GridClass {
     /// Puts the grid back as it was saved. Restore its systems after it.
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
-        self.change(|grid| grid.restore(bytes.as_slice())).is_some()
+        let restored = self.restore_from(bytes.as_slice());
+        self.or_report(restored).is_some()
     }
 
     /// Notes how it is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.

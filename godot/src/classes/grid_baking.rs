@@ -4,7 +4,7 @@ use wendway::{BakeJob, BakeRequest, Budget, Grid, Progress, Result};
 
 use super::grid_storing::Reading;
 use super::*;
-use crate::revisions::is_unchanged;
+use crate::fit::{Fit, Mode};
 use crate::sources;
 use crate::task::Task;
 
@@ -14,8 +14,14 @@ const SLICE: u64 = 20_000;
 /// What a bake depends on, beside the level.
 #[derive(PartialEq)]
 struct Settings {
+    mode: i32,
+    fit: Fit,
     bodies: Vec<ww::Body>,
     side_view: bool,
+    source_path: NodePath,
+    ignored_paths: Vec<NodePath>,
+    ladder_group: StringName,
+    collision_mask: u32,
     body_cell_size: f32,
     rules: Result<ww::GridOptions>,
     bounds: Region,
@@ -51,13 +57,17 @@ pub struct Baking {
     pub problem: Option<String>,
     /// Whether it is yet to be seen if code has filled a level that came out empty.
     may_stay_empty: bool,
-    /// Of the level and the settings when a bake last began.
-    fingerprint: Option<(u32, Settings)>,
+    /// Those with which a bake last began.
+    settings: Option<Settings>,
     /// What the grid was last baked from, if that is known.
     recipe: Option<Recipe>,
     running: Option<Running>,
     /// How many planes the last bake cut down to the ground around the rest of the level.
     pub trimmed: usize,
+    /// How many of those are world boundaries.
+    pub endless_grounds: usize,
+    /// Whether it has said that its tiles may be obstacles.
+    has_warned_of_obstacles: bool,
     /// Whether the grid is empty, or out of date from the start, and its first bake is running.
     is_first: bool,
 }
@@ -91,14 +101,16 @@ impl GridClass {
         }
     }
 
-    pub(super) fn is_watching(&self) -> bool {
-        self.auto_bake >= if is_editor() { 1 } else { 2 }
-    }
-
     fn settings(&self) -> Settings {
         Settings {
-            bodies: self.all_bodies(),
+            mode: self.mode,
+            fit: self.fit.clone(),
+            bodies: self.given_bodies(),
             side_view: self.side_view,
+            source_path: self.source_path.clone(),
+            ignored_paths: self.ignored_paths.iter_shared().collect(),
+            ladder_group: self.ladder_group.clone(),
+            collision_mask: self.collision_mask,
             body_cell_size: self.body_cell_size,
             rules: self.rules(),
             bounds: self.bounds,
@@ -107,16 +119,24 @@ impl GridClass {
         }
     }
 
-    fn has_changed_since_the_bake(&self) -> bool {
-        let Some((level, settings)) = &self.baking.fingerprint else { return true };
-        *level != self.fingerprint() || !is_unchanged(settings, &self.settings())
+    pub(super) fn has_other_settings(&self) -> bool {
+        self.baking.settings.as_ref().is_none_or(|settings| !is_unchanged(settings, &self.settings()))
     }
 
-    pub(super) fn note_fingerprint(&mut self) {
+    /// Fits itself, and forgets what it read with other settings.
+    pub(super) fn take_stock(&mut self) -> Result<()> {
         self.baking.has_begun = true;
-        if self.is_watching() {
-            self.baking.fingerprint = Some((self.fingerprint(), self.settings()));
+        let fitted = self.fit_itself();
+        if self.has_other_settings() {
+            self.forget_the_level();
         }
+        self.baking.settings = Some(self.settings());
+        fitted
+    }
+
+    fn forget_the_level(&mut self) {
+        self.survey = Default::default();
+        self.map_cache = Default::default();
     }
 
     pub fn request(&self, grid: &Grid) -> BakeRequest<'static> {
@@ -136,8 +156,15 @@ impl GridClass {
     }
 
     /// A grid with what needs no bake, and all that the bake is made from.
-    pub(super) fn read(&mut self) -> Result<(Grid, Reading)> {
-        let (mut blank, scenery) = self.read_level()?;
+    pub(super) fn read_all(&mut self) -> Result<(Grid, Reading)> {
+        self.take_stock()?;
+        self.complete_the_survey(true);
+        self.read_what_was_surveyed()
+    }
+
+    fn read_what_was_surveyed(&mut self) -> Result<(Grid, Reading)> {
+        let content = self.survey.assemble()?;
+        let (mut blank, scenery) = self.level_from(content)?;
         let request = self.request(&blank);
         Reading::new(&mut blank, scenery, &request).map(|reading| (blank, reading))
     }
@@ -163,7 +190,8 @@ impl GridClass {
         Ok(())
     }
 
-    fn settle_on(&mut self, host: Rc<Host>) {
+    pub(super) fn settle_on(&mut self, host: Rc<Host>) {
+        host.admit(std::mem::take(&mut self.queue));
         self.host = Some(host);
         self.given_costs = None;
         self.baking.recipe = None;
@@ -175,9 +203,8 @@ impl GridClass {
             return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
         }
         self.baking.running = None;
-        self.survey = Default::default();
-        self.note_fingerprint();
-        let baked = self.read().and_then(|(mut grid, reading)| {
+        self.forget_the_level();
+        let baked = self.read_all().and_then(|(mut grid, reading)| {
             let mut trimmed = 0;
             if reading.scenery.collider_count() > 0 {
                 let mut job = BakeJob::new(&grid, &reading.scenery, &self.request(&grid))?;
@@ -195,21 +222,29 @@ impl GridClass {
         self.conclude(baked)
     }
 
-    pub(super) fn bake_behind(&mut self) -> bool {
+    pub fn bake_behind(&mut self) -> bool {
         if !self.base().is_inside_tree() {
             return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
         }
         self.baking.running = None;
-        self.note_fingerprint();
-        match self.start_job() {
+        let level = self.read_all();
+        self.bake_behind_from(level)
+    }
+
+    pub(super) fn bake_what_was_surveyed(&mut self) {
+        let level = self.read_what_was_surveyed();
+        self.bake_behind_from(level);
+    }
+
+    fn bake_behind_from(&mut self, level: Result<(Grid, Reading)>) -> bool {
+        match level.and_then(|(blank, reading)| self.start_job(blank, reading)) {
             Ok(()) if self.baking.running.is_some() => true,
             outcome => self.announce(outcome),
         }
     }
 
     /// A level that needs no scenery is taken up at once.
-    fn start_job(&mut self) -> Result<()> {
-        let (blank, reading) = self.read()?;
+    fn start_job(&mut self, blank: Grid, reading: Reading) -> Result<()> {
         let request = self.request(&blank);
         let recipe = self.recipe(&blank, reading);
         if recipe.reading.scenery.collider_count() == 0 {
@@ -219,16 +254,24 @@ impl GridClass {
             Some(host) => Some(blank).filter(|blank| !has_the_layout_of(&host, blank)),
             None => self.take_up(blank).map(|()| None)?,
         };
-        let job = match &successor {
-            Some(blank) => job_for(blank, None, &recipe, &request)?,
-            None => self.shared()?.read(|grid| job_for(grid, self.baking.recipe.as_ref(), &recipe, &request))?,
-        };
-        let mut job = Some(job);
-        let task = Task::start_in_slices(move |line| match job.as_mut()?.advance(Budget::new(SLICE)) {
-            Ok(Progress::Done) => job.take().map(Ok),
-            Ok(Progress::Working) => line.report(job.as_ref()?.progress()).err().map(Err),
-            Err(error) => Some(Err(error)),
-        })?;
+        let task = match &successor {
+            Some(blank) => {
+                let job = BakeJob::new(blank, &recipe.reading.scenery, &request)?;
+                run(move || Ok(job))
+            }
+            None => {
+                let earlier = self.baking.recipe.as_ref().filter(|earlier| earlier.is_a_start_for(&recipe));
+                let (earlier, scenery) = (earlier.map(|it| it.reading.scenery.clone()), recipe.reading.scenery.clone());
+                let shared = self.shared()?;
+                // Comparing two large levels takes too long for a frame.
+                run(move || {
+                    shared.read(|grid| match &earlier {
+                        Some(earlier) => BakeJob::update(grid, earlier, &scenery, &request),
+                        None => BakeJob::new(grid, &scenery, &request),
+                    })
+                })
+            }
+        }?;
         self.baking.running = Some(Running { task, recipe, successor });
         Ok(())
     }
@@ -250,16 +293,18 @@ impl GridClass {
     fn note_result(&mut self, recipe: Recipe, trimmed: usize) {
         let was_trimmed = self.baking.trimmed > 0;
         self.baking.recipe = Some(recipe);
-        self.baking.trimmed = trimmed + self.survey.endless_grounds;
+        self.baking.trimmed = trimmed + self.baking.endless_grounds;
         if let Some(notice) = self.baking.trimming().filter(|_| !was_trimmed && !is_editor()) {
             godot_warn!("{}: {notice}", self.base().get_name());
         }
     }
 
-    /// An edit of cells that are about to be replaced would be lost.
+    /// An edit would be lost if it were of cells that are about to be replaced, or came before the bake listens for edits.
     pub(super) fn wait_for_new_cells(&mut self) {
-        if self.baking.running.as_ref().is_some_and(|running| running.successor.is_some()) {
-            self.finish_job();
+        match &self.baking.running {
+            Some(running) if running.successor.is_some() => self.finish_job(),
+            Some(running) => running.task.wait_until_it_has_started(),
+            None => {}
         }
     }
 
@@ -288,23 +333,32 @@ impl GridClass {
         self.storing.is_due = outcome.is_ok();
         self.baking.problem = outcome.as_ref().err().map(ToString::to_string).or(emptiness);
         self.base_mut().update_configuration_warnings();
+        if let Some(doubt) = self.doubt().filter(|_| !is_editor() && !self.baking.has_warned_of_obstacles) {
+            self.baking.has_warned_of_obstacles = true;
+            godot_warn!("{}: {doubt}", self.base().get_name());
+        }
         self.or_report(outcome.clone().or_else(|error| if is_editor() { Ok(()) } else { Err(error) }));
         outcome.is_ok()
     }
 
     /// Nothing is amiss with a grid that has no level about it, as code will lay one.
     fn emptiness(&self) -> Option<String> {
-        if let Some(source) = at_path::<Node>(&self.base(), &self.source_path) {
-            let place = format!("at and below {}", source.get_name());
-            return Some(sources::emptiness(self.sources, &place, &sources::find(&source, kind_of_source)));
-        }
-        let seen = sources::find(&self.base().get_owner().or_else(|| self.base().get_parent())?, kind_of_source);
-        (!seen.is_empty()).then(|| sources::emptiness(sources::MAPS, "at its parent and children", &seen))
+        let source = self.source().filter(|_| self.fit.mode != Mode::FromCode)?;
+        let place = format!("at and below {}", source.get_name());
+        let wanted = if self.fit.mode == Mode::Tiles { self.fit.kinds & sources::MAPS } else { self.fit.kinds };
+        Some(sources::emptiness(wanted, &place, &self.level_below(&source)))
+    }
+
+    pub(super) fn doubt(&self) -> Option<String> {
+        let doubt = "none of its tiles is solid, so all of them are floors. If they are the obstacles, switch \
+                     tiles_are_obstacles on. If they are the floors, choose a mode, and this warning goes";
+        self.may_have_obstacles_for_floors().then(|| doubt.into())
     }
 
     /// Whether another thread has it locked, so that an edit would have to wait.
     pub(super) fn is_being_copied(&self) -> bool {
         self.inspecting.task.as_ref().is_some_and(Task::is_starting)
+            || self.baking.running.as_ref().is_some_and(|running| running.task.is_starting())
             || self.storing.running.as_ref().is_some_and(|(task, _)| task.is_starting())
     }
 
@@ -321,12 +375,9 @@ impl GridClass {
         if self.baking.problem.is_some() && self.baking.may_stay_empty {
             self.judge_emptiness();
         }
-        if is_due && self.baking.running.is_none() {
-            if self.is_watching() && self.has_changed_since_the_bake() {
-                self.bake_behind();
-            } else if is_editor() {
-                self.keep_stored();
-            }
+        self.follow_the_level(is_due);
+        if is_due && is_editor() && self.baking.running.is_none() {
+            self.keep_stored();
         }
     }
 
@@ -347,9 +398,20 @@ fn has_the_layout_of(host: &Host, blank: &Grid) -> bool {
     host.grid.read(|grid| Result::<_>::Ok(layout(grid) == layout(blank))) == Ok(true)
 }
 
-fn job_for(grid: &Grid, earlier: Option<&Recipe>, recipe: &Recipe, request: &BakeRequest) -> Result<BakeJob> {
-    match earlier.filter(|earlier| earlier.is_a_start_for(recipe)) {
-        Some(earlier) => BakeJob::update(grid, &earlier.reading.scenery, &recipe.reading.scenery, request),
-        None => BakeJob::new(grid, &recipe.reading.scenery, request),
-    }
+fn run(make_job: impl FnOnce() -> Result<BakeJob> + Send + 'static) -> Result<Task<BakeJob>> {
+    let (mut make_job, mut job) = (Some(make_job), None);
+    Task::start_in_slices(move |line| {
+        if let Some(make_job) = make_job.take() {
+            return make_job()
+                .map(|made| job = Some(made))
+                .and_then(|()| line.report(f32::MIN_POSITIVE))
+                .err()
+                .map(Err);
+        }
+        match job.as_mut()?.advance(Budget::new(SLICE)) {
+            Ok(Progress::Done) => job.take().map(Ok),
+            Ok(Progress::Working) => line.report(job.as_ref()?.progress().max(f32::MIN_POSITIVE)).err().map(Err),
+            Err(error) => Some(Err(error)),
+        }
+    })
 }

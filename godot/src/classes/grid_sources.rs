@@ -1,50 +1,120 @@
 //! Which of a scene's nodes a grid bakes, and their colliders.
 
 use super::*;
-use crate::boundaries::{self, Extent};
-use crate::sources::{self, Found};
+use crate::boundaries::{self, Boundary, Extent};
+use crate::fit::Mode;
+use crate::sources;
+use crate::survey::{Content, Part, Reader, State, Survey};
+
+impl Reader for GridClass {
+    fn skips(&self, node: &Gd<Node>) -> bool {
+        self.is_left_out(node)
+    }
+
+    fn may_count(&self, node: &Gd<Node>) -> bool {
+        let Some(kind) = kind_of_source(node) else { return false };
+        let may_be_a_ladder = !self.ladder_group.is_empty() && node.is_class(COLLISION_OBJECT);
+        kind & self.wanted_kinds() != 0 || may_be_a_ladder && self.fit.mode != Mode::Tiles
+    }
+
+    fn kind_of(&self, node: &Gd<Node>) -> u32 {
+        if self.is_a_ladder(node) {
+            return sources::LADDERS;
+        }
+        let kind = kind_of_source(node).filter(|kind| kind & sources::DORMANT == 0).unwrap_or(0);
+        let is_on_a_layer = || collision_layer_of(node).is_none_or(|layers| layers & self.collision_mask != 0);
+        let counts = if kind == sources::MAPS { self.takes_map(node) } else { is_on_a_layer() };
+        if counts && kind & self.wanted_kinds() != 0 { kind } else { 0 }
+    }
+
+    fn setting_of(&self, node: &Gd<Node>) -> State {
+        self.setting_of_node(node)
+    }
+
+    fn outline_of(&self, node: &Gd<Node>, part_count: usize) -> State {
+        match shape_owners_of(node) {
+            Some(owners) => owners,
+            None if part_count <= crate::patches::FEW => {
+                cells_of_map(node).iter().map(|cells| cells.len() as u32).collect()
+            }
+            None => State::new(),
+        }
+    }
+
+    fn parts_of(&self, node: &Gd<Node>) -> Vec<Part> {
+        match (shape_owners_of(node), cells_of_map(node)) {
+            (Some(owners), _) => owners.into_iter().map(Part::Shapes).collect(),
+            (_, Some(cells)) => crate::patches::around(cells.iter_shared().map(cell_of_map), DIMENSION == "3D"),
+            _ => vec![Part::Whole],
+        }
+    }
+
+    fn state_of(&self, node: &Gd<Node>, part: Part) -> State {
+        match part {
+            Part::Whole => vec![1],
+            Part::Shapes(owner) => self.state_of_shapes(node, owner),
+            Part::Patch(patch) => self.state_of_patch(node, patch),
+        }
+    }
+
+    fn read(&self, node: &Gd<Node>, part: Part) -> Option<Content> {
+        let mut content = Content::default();
+        let added = match part {
+            _ if self.fit.mode == Mode::Tiles => return None,
+            Part::Whole => self.add_node(&mut content.scenery, node),
+            Part::Shapes(owner) => self.add_shapes(&mut content, node, owner),
+            Part::Patch(patch) => self.add_patch(&mut content.scenery, node, patch),
+        };
+        crate::scenery::leave_out_if_bad(node, added);
+        Some(content)
+    }
+}
 
 impl GridClass {
     pub fn is_a_ladder(&self, node: &Gd<Node>) -> bool {
         !self.ladder_group.is_empty() && node.is_in_group(&self.ladder_group) && node.is_class(COLLISION_OBJECT)
     }
 
-    /// Its ladders at and below a node, and the nodes of these kinds that its `collision_mask` lets in.
-    pub fn nodes_of(&self, source: &Gd<Node>, kinds: u32) -> Found {
-        let is_on_a_layer = |node: &Gd<Node>| {
-            node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0)
-        };
-        let mut found = sources::find(source, kind_of_source);
-        found.retain(|(kind, node)| self.is_a_ladder(node) || kind & kinds != 0 && is_on_a_layer(node));
-        found
+    pub(super) fn is_left_out(&self, node: &Gd<Node>) -> bool {
+        let is_named = |path: NodePath| self.base().get_node_or_null(&path).as_ref() == Some(node);
+        sources::is_passing(node) || self.ignored_paths.iter_shared().any(is_named)
     }
 
-    pub fn node_scenery(&mut self, nodes: &Found) -> ww::Result<ww::Scenery> {
-        let mut survey = std::mem::take(&mut self.survey);
-        let scenery = survey.read(nodes, |node| self.state_of(node), |own, node| self.add_node(own, node));
-        self.survey = survey;
-        scenery
-    }
-
-    /// Adds the world boundaries among some nodes, around what the scenery has. If there are any, gives how far they reach.
-    pub fn add_boundaries(
-        &mut self,
-        scenery: &mut ww::Scenery,
-        nodes: &Found,
-        grid: &ww::Grid,
-    ) -> ww::Result<Option<Extent>> {
-        let solids = nodes.iter().filter(|(_, node)| !self.is_a_ladder(node));
-        let all: Vec<_> = solids.flat_map(|(_, node)| boundaries_of(node, grid)).collect();
-        let bounds = self.request(grid).bounds;
-        let reach = boundaries::reach(&all, grid, scenery.bounds(grid), bounds);
-        self.survey.endless_grounds =
-            all.iter().filter(|boundary| bounds.is_none() && boundary.is_ground(grid)).count();
-        self.survey.boundaries = ww::Scenery::new();
-        for boundary in &all {
-            let added = colliders::add_boundary(&mut self.survey.boundaries, boundary, reach, grid);
-            crate::scenery::leave_out_if_bad(&self.base(), added);
+    fn wanted_kinds(&self) -> u32 {
+        match self.fit.mode {
+            Mode::FromCode => 0,
+            Mode::Tiles => self.fit.kinds & sources::MAPS,
+            _ if self.fit.side_view && DIMENSION == "2D" => self.fit.kinds & !sources::NAVIGATION_REGIONS,
+            _ => self.fit.kinds,
         }
-        scenery.append(&self.survey.boundaries)?;
-        Ok((!all.is_empty()).then_some(reach))
+    }
+
+    /// Lends its survey, for which it is the reader. It does nothing if its source has gone.
+    pub fn with_survey<T: Default>(&mut self, call: impl FnOnce(&mut Survey, &Self, &Gd<Node>) -> T) -> T {
+        let Some(source) = self.source() else { return T::default() };
+        let mut survey = std::mem::take(&mut self.survey);
+        let answer = call(&mut survey, self, &source);
+        self.survey = survey;
+        answer
+    }
+
+    /// Reads all that has changed, now.
+    pub fn complete_the_survey(&mut self, checks_all_patches: bool) {
+        self.with_survey(|survey, grid, source| {
+            grid.level_below(source).iter().for_each(|(_, node)| catch_up(node));
+            survey.complete(grid, source, checks_all_patches);
+        });
+    }
+
+    /// Adds world boundaries around what the scenery has. If there are any, gives how far they reach.
+    pub fn add_boundaries(&mut self, scenery: &mut ww::Scenery, all: &[Boundary], grid: &ww::Grid) -> Option<Extent> {
+        let bounds = self.request(grid).bounds;
+        self.baking.endless_grounds =
+            all.iter().filter(|boundary| bounds.is_none() && boundary.is_ground(grid)).count();
+        let reach = all.first().map(|_| boundaries::reach(all, grid, scenery.bounds(grid), bounds))?;
+        for boundary in all {
+            crate::scenery::leave_out_if_bad(&self.base(), colliders::add_boundary(scenery, boundary, reach, grid));
+        }
+        Some(reach)
     }
 }

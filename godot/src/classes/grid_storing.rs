@@ -47,12 +47,22 @@ impl GridClass {
         let Some(stored) = self.stored_bake.clone().filter(|stored| !stored.bind().data.is_empty()) else {
             return false;
         };
-        let loaded = self.read_lattice().and_then(|()| stored::unpack(&stored.bind().data));
-        let opened = loaded.and_then(|grid| self.take_up(grid));
+        let loaded = self.take_stock().and_then(|()| stored::unpack(&stored.bind().data));
+        let opened = loaded.and_then(|grid| {
+            if !grid.bodies().eq(self.all_bodies()) && self.take_over_the_fit_of(&grid)? {
+                self.take_stock()?;
+            }
+            self.read_lattice()?;
+            self.take_up(grid)
+        });
         if self.or_report(opened).is_none() {
             return false;
         }
-        self.note_fingerprint();
+        // Only what changes from now on is a reason to bake.
+        if self.is_watching() {
+            self.complete_the_survey(true);
+            self.survey.settle();
+        }
         let is_current = self.is_baked_from(stored.bind().checksum);
         if !is_current && !is_editor() {
             let name = self.base().get_name();
@@ -72,7 +82,7 @@ impl GridClass {
         if checksum == 0 {
             return !(is_editor() && self.is_watching());
         }
-        let Ok((blank, reading)) = self.read() else { return true };
+        let Ok((blank, reading)) = self.read_all() else { return true };
         let is_current = reading.checksum(&blank) == checksum;
         if is_current {
             self.note_baked(&blank, reading);

@@ -6,6 +6,8 @@ mod agent_alone;
 mod agent_in_swarm;
 mod agent_signals;
 mod bake;
+pub mod character;
+mod command;
 mod convoy_job;
 mod convoys;
 mod deliveries;
@@ -15,8 +17,11 @@ mod features;
 mod graph;
 mod grid;
 mod grid_baking;
+mod grid_fitting;
+mod grid_following;
 mod grid_inspecting;
 mod grid_members;
+mod grid_properties;
 mod grid_sources;
 mod grid_storing;
 mod jobs;
@@ -31,6 +36,7 @@ mod walkers;
 mod waypoints;
 
 use self::bake::BakeClass;
+use self::character::Figure;
 use self::convoy_job::ConvoyJobClass;
 use self::convoys::GraphRouteClass;
 use self::edits::EditsClass;
@@ -67,25 +73,30 @@ fn position_of(node: &Spatial) -> Vec3 {
 }
 
 fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
-    related::<GridClass>(node, path)?.bind_mut().shared()
+    grid_for(node, path)?.bind_mut().shared()
 }
 
 /// As [`grid_of`], once its first bake is done.
 fn settled_grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
-    related::<GridClass>(node, path)?.bind_mut().settled()
+    grid_for(node, path)?.bind_mut().settled()
 }
 
-/// The one that a path names, or else the one above a node, or else the first in the scene.
+/// The one that a path names, or else the one above a node, or else the nearest to it in the tree.
 fn grid_for(node: &Node, path: &NodePath) -> ww::Result<Gd<GridClass>> {
-    related(node, path).or_else(|_| {
-        let first = node.get_tree().get_first_node_in_group(GRID_GROUP).filter(|_| path.is_empty());
-        first.and_then(|node| node.try_cast().ok()).map_or_else(|| mistake("it needs a grid in the scene"), Ok)
-    })
+    let own = related(node, path);
+    if own.is_ok() || !path.is_empty() || !node.is_inside_tree() {
+        return own;
+    }
+    let all = node.get_tree().get_nodes_in_group(GRID_GROUP);
+    let grids: Vec<_> = all.iter_shared().filter(|grid| grid.is_inside_tree()).collect();
+    let nearest = ancestors(node).find_map(|ancestor| grids.iter().find(|&grid| ancestor.is_ancestor_of(grid)));
+    let nearest = nearest.and_then(|grid| grid.clone().try_cast().ok());
+    nearest.map_or_else(|| mistake(format!("it needs a {} in the scene", GridClass::class_id())), Ok)
 }
 
 /// For a system that goes over to the next grid when the node bakes other cells.
 fn tenancy_of(node: &Node, path: &NodePath) -> ww::Result<Tenancy> {
-    Ok(related::<GridClass>(node, path)?.bind_mut().host()?.tenancy.clone())
+    Ok(grid_for(node, path)?.bind_mut().host()?.tenancy.clone())
 }
 
 fn graph_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Graph>>> {

@@ -8,7 +8,7 @@ use super::*;
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayPawnsND)]
 pub struct PawnsClass {
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     /// Whether a pawn may pass through its own team. It can never stop on one.
@@ -32,7 +32,7 @@ pub struct PawnsClass {
 #[godot_api]
 impl INodeND for PawnsClass {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings(related::<GridClass>(&self.base(), &self.grid_path).err())
+        warnings(grid_for(&self.base(), &self.grid_path).err())
     }
 }
 

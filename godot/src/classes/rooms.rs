@@ -8,7 +8,7 @@ use super::*;
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayRoomsND)]
 pub struct RoomsClass {
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     /// Ground with any of these tags is a door, and in no room itself. This is read when the node is first used.
@@ -29,7 +29,7 @@ impl INodeND for RoomsClass {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings(related::<GridClass>(&self.base(), &self.grid_path).err())
+        warnings(grid_for(&self.base(), &self.grid_path).err())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::agent_in_swarm::report_bodies;
 use super::*;
-use crate::extent::extents_of;
+use crate::extent::{WendwayExtent, extent_of, extents_of};
 use crate::handling::{WendwayHandling, handling_of, team_of};
 use crate::horde::Horde;
 
@@ -12,12 +12,15 @@ use crate::horde::Horde;
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwaySwarmND)]
 pub struct SwarmClass {
-    /// The grid, if that is not above it in the tree.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     /// The node that its own group chases. With none, `set_targets` says.
     #[export]
     target_path: NodePath,
+    /// The size of that node, and how near the agents come. With one, they surround it.
+    #[export]
+    target_extent: Option<Gd<WendwayExtent>>,
     /// A MultiMeshInstance to fill. Each instance's custom data is the agent's state, its speed, its own value and
     /// its group's slot.
     #[export]
@@ -79,7 +82,7 @@ pub struct SwarmClass {
     #[export]
     #[init(val = ww::SwarmOptions::default().routes_per_step)]
     routes_per_step: u32,
-    /// How many threads step it, or 0 for none of its own. The result is the same.
+    /// How many threads step it, or 0 for none of its own. The result is the same. The web has none.
     #[export]
     thread_count: u32,
     /// Whether it steps by itself.
@@ -91,6 +94,8 @@ pub struct SwarmClass {
     debug_draw: bool,
 
     horde: Option<Arc<Shared<Horde>>>,
+    /// The node whose grid that is on.
+    grid: Option<InstanceId>,
     tenancy: Tenancy,
     workers: (u32, ww::Workers),
     buffer: PackedFloat32Array,
@@ -129,7 +134,7 @@ impl INodeND for SwarmClass {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings(related::<GridClass>(&self.base(), &self.grid_path).err())
+        warnings(grid_for(&self.base(), &self.grid_path).err())
     }
 }
 
@@ -140,9 +145,16 @@ impl SwarmClass {
         }
         let has_grid =
             |horde: &Arc<Shared<Horde>>| horde.read(|horde| ww::Result::<_>::Ok(horde.swarm.has_owner())) == Ok(true);
-        if let Some(horde) = self.horde.clone().filter(has_grid) {
+        let is_in_the_tree = self.grid.and_then(crate::survey::node_in_the_tree).is_some();
+        let next_level =
+            || grid_for(&self.base(), &self.grid_path).ok().filter(|next| Some(next.instance_id()) != self.grid);
+        if let Some(horde) =
+            self.horde.clone().filter(|horde| has_grid(horde) && (is_in_the_tree || next_level().is_none()))
+        {
             return Ok(horde);
         }
+        let node = grid_for(&self.base(), &self.grid_path)?;
+        self.grid = Some(node.instance_id());
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
         self.tenancy = tenancy_of(&self.base(), &self.grid_path)?;
         let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed, UNIT)?))?;
@@ -200,10 +212,7 @@ impl SwarmClass {
 
     fn advance(&mut self, seconds: f64) -> ww::Result<Vec<ww::SwarmEvent>> {
         if self.workers.0 != self.thread_count {
-            self.workers = (
-                self.thread_count,
-                if self.thread_count == 0 { Default::default() } else { ww::Workers::new(self.thread_count)? },
-            );
+            self.workers = (self.thread_count, crate::task::workers(self.thread_count)?);
         }
         let options = ww::SwarmOptions {
             seed: self.seed as u64,
@@ -230,7 +239,9 @@ impl SwarmClass {
                         ..group_of(grid, &self.group, self.speed, UNIT)?
                     },
                 )?;
-                target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
+                if let Some(target) = target {
+                    swarm.set_sized_targets(grid, *group, target.as_slice(), &[extent_of(&self.target_extent)?])?;
+                }
                 report_bodies(roll, swarm, grid);
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
                 Ok(swarm.events().drain().collect())
@@ -580,7 +591,7 @@ impl SwarmClass {
 
     /// Orders agents of any groups and sizes to a place, and gives the order's id, or 0. With null, they form a block.
     #[func]
-    fn order_move(&mut self, agents: PackedInt64Array, place: Point, order: Option<Gd<OrderClass>>) -> i64 {
+    pub fn order_move(&mut self, agents: PackedInt64Array, place: Point, order: Option<Gd<OrderClass>>) -> i64 {
         self.order(order, |swarm, grid, options| {
             swarm.order_move(grid, &ids(&agents, ww::AgentId), inward(place), options)
         })
@@ -588,7 +599,7 @@ impl SwarmClass {
 
     /// Orders agents round these places for good. With one place, the other is where they set out from.
     #[func]
-    fn order_patrol(&mut self, agents: PackedInt64Array, places: Points, order: Option<Gd<OrderClass>>) -> i64 {
+    pub fn order_patrol(&mut self, agents: PackedInt64Array, places: Points, order: Option<Gd<OrderClass>>) -> i64 {
         self.order(order, |swarm, grid, options| {
             swarm.order_patrol(grid, &ids(&agents, ww::AgentId), &all_inward(&places), options)
         })
@@ -597,7 +608,7 @@ impl SwarmClass {
     /// Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. That
     /// fails when it is removed.
     #[func]
-    fn order_follow(&mut self, agents: PackedInt64Array, leader: i64, order: Option<Gd<OrderClass>>) -> i64 {
+    pub fn order_follow(&mut self, agents: PackedInt64Array, leader: i64, order: Option<Gd<OrderClass>>) -> i64 {
         let leader = ww::AgentId(leader as u64);
         self.order(order, |swarm, grid, options| swarm.order_follow(grid, &ids(&agents, ww::AgentId), leader, options))
     }
@@ -656,7 +667,7 @@ impl SwarmClass {
 
     /// Every agent's id. The lists below, and the MultiMesh, are in the same order.
     #[func]
-    fn get_agents(&mut self) -> PackedInt64Array {
+    pub fn get_agents(&mut self) -> PackedInt64Array {
         self.each(|agent| agent.id.0 as i64)
     }
 

@@ -30,7 +30,7 @@ pub struct VehicleClass {
     /// Its tags, which a mover may be barred from.
     #[export(flags_3d_navigation)]
     tags: u32,
-    /// The grid. With none it takes the one above it, or else the first in the scene.
+    /// The grid. With none it takes the one above it, or else the nearest in the scene.
     #[export]
     grid_path: NodePath,
     /// The body's box in the body's own space, which is measured once.
@@ -66,6 +66,10 @@ impl VehicleClass {
             return self.withdraw();
         }
         let (grid, floor) = (grid_for(&node, &self.grid_path), self.describe_floor());
+        // Its edges need the id of its floor.
+        if let Ok(mut grid) = grid.clone() {
+            drop(grid.bind_mut().host());
+        }
         let mut has_news = self.floor.follow(&node, grid.clone(), floor, Lines::default());
         let edges = self.floor.id().map(|floor| self.describe_edges(floor)).unwrap_or_default();
         self.edges.iter_mut().skip(edges.len()).for_each(Presence::withdraw);

@@ -1,15 +1,16 @@
 //! Collision shapes, as the library takes them.
 
+use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
-    HeightMapShape3D, NavigationMesh, Shape3D, SphereShape3D, WorldBoundaryShape3D,
+    ArrayMesh, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D,
+    CylinderShape3D, HeightMapShape3D, NavigationMesh, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use wendway::{Geometry, HeightMap, Mesh, Navmesh, Result, Scenery};
 
 use super::inward;
 use crate::boundaries::{Boundary, Extent};
 use crate::prelude::*;
-use crate::scenery::{Purpose, leave_out_if_bad};
+use crate::scenery::Purpose;
 
 /// A shape, read from the engine once so that it can be added many times.
 pub enum Form {
@@ -43,6 +44,12 @@ impl Form {
             shape @ HeightMapShape3D => Self::Heights { width: shape.get_map_width() as u32, heights: shape.get_map_data() },
             _ => return None,
         })
+    }
+
+    /// `None` for one that has no faces.
+    pub fn of_mesh(mesh: Gd<godot::classes::Mesh>) -> Option<Self> {
+        let corners = faces_of(mesh);
+        (!corners.is_empty()).then_some(Self::Faces { corners, is_two_sided: false })
     }
 
     pub fn add_to(&self, scenery: &mut Scenery, mut transform: Transform3D, purpose: Purpose) -> Result<()> {
@@ -139,30 +146,30 @@ pub fn add_navmesh(
     purpose.add(scenery, Geometry::Navmesh(navmesh), transform_in(transform))
 }
 
-/// Those that are not disabled, each with its global transform.
-pub fn shapes_of(body: &CollisionObject3D) -> Vec<(Gd<Shape3D>, Transform3D)> {
-    let owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
-    let shapes = |owner| {
-        let transform = body.get_global_transform() * body.shape_owner_get_transform(owner);
-        (0..body.shape_owner_get_shape_count(owner))
-            .filter_map(move |index| Some((body.shape_owner_get_shape(owner, index)?, transform)))
+/// None if their owner is disabled.
+pub fn shapes_of(body: &CollisionObject3D, owner: u32) -> impl Iterator<Item = Gd<Shape3D>> {
+    let count = if body.is_shape_owner_disabled(owner) { 0 } else { body.shape_owner_get_shape_count(owner) };
+    (0..count).filter_map(move |index| body.shape_owner_get_shape(owner, index))
+}
+
+/// `get_faces` keeps its answer when a surface is edited in place.
+fn faces_of(mesh: Gd<godot::classes::Mesh>) -> Vec<Vec3> {
+    let has_only_triangles = |mesh: &Gd<ArrayMesh>| {
+        (0..mesh.get_surface_count())
+            .all(|surface| mesh.surface_get_primitive_type(surface) == PrimitiveType::TRIANGLES)
     };
-    owners.filter(|&owner| !body.is_shape_owner_disabled(owner)).flat_map(shapes).collect()
-}
-
-pub fn add_body(scenery: &mut Scenery, body: &CollisionObject3D, purpose: Purpose) {
-    for (form, transform) in
-        shapes_of(body).into_iter().filter_map(|(shape, transform)| Some((Form::of(shape)?, transform)))
-    {
-        leave_out_if_bad(body, form.add_to(scenery, transform, purpose));
-    }
-}
-
-pub fn add_mesh(scenery: &mut Scenery, mesh: &godot::classes::Mesh, transform: Transform3D) -> Result<()> {
-    let corners = all_inward(mesh.get_faces());
-    if corners.is_empty() {
-        Ok(())
-    } else {
-        Form::Faces { corners, is_two_sided: false }.add_to(scenery, transform, Purpose::SOLID)
-    }
+    let Some(mesh) = mesh.clone().try_cast().ok().filter(has_only_triangles) else {
+        return all_inward(mesh.get_faces());
+    };
+    let of_surface = |surface| {
+        let arrays = mesh.surface_get_arrays(surface);
+        let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
+        let vertices = all_inward(array(ArrayType::VERTEX).try_to().unwrap_or_default());
+        let indices: PackedInt32Array = array(ArrayType::INDEX).try_to().unwrap_or_default();
+        if indices.is_empty() {
+            return vertices;
+        }
+        indices.as_slice().iter().filter_map(|&index| vertices.get(index as usize).copied()).collect()
+    };
+    (0..mesh.get_surface_count()).flat_map(of_surface).collect()
 }

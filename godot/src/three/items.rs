@@ -43,11 +43,12 @@ impl Item {
     }
 }
 
-/// The items of a map that have collision shapes.
+/// The items of a map that are solid.
 pub struct Items(pub BTreeMap<i32, Item>);
 
 impl Items {
-    pub fn of(map: &GridMap, is_wanted: impl Fn(i32) -> bool) -> Result<Self> {
+    /// An item with no shapes counts by its mesh if that is asked for, or if no item of the library has any.
+    pub fn of(map: &GridMap, takes_meshes: bool, is_wanted: impl Fn(i32) -> bool) -> Result<Self> {
         let Some(library) = map.get_mesh_library() else {
             return mistake(format!("{} has no mesh library", map.get_name()));
         };
@@ -55,11 +56,20 @@ impl Items {
         let part = |[shape, transform]: &[Variant; 2]| {
             Some((Form::of(shape.try_to().ok()?)?, scale * transform.try_to::<Transform3D>().ok()?))
         };
+        let all = library.get_item_list().to_vec();
+        let takes_meshes = takes_meshes || all.iter().all(|&item| library.get_item_shapes(item).is_empty());
         let read = |item| {
             let parts: Vec<Variant> = library.get_item_shapes(item).iter_shared().collect();
+            if parts.is_empty() && takes_meshes {
+                let form = library.get_item_mesh(item).and_then(Form::of_mesh);
+                return (
+                    item,
+                    Item(form.map(|form| (form, scale * library.get_item_mesh_transform(item))).into_iter().collect()),
+                );
+            }
             (item, Item(parts.as_chunks().0.iter().filter_map(part).collect()))
         };
-        let wanted = library.get_item_list().to_vec().into_iter().filter(|&item| is_wanted(item));
+        let wanted = all.iter().copied().filter(|&item| is_wanted(item));
         Ok(Self(wanted.map(read).filter(|(_, item)| !item.0.is_empty()).collect()))
     }
 

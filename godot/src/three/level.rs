@@ -4,10 +4,14 @@ use godot::classes::GridMap;
 use wendway::{Block, Edit, Grid, GridOptions, Result, Scenery, Surface, Transform};
 
 use super::classes::GridClass;
-use super::items::{Items, Placed, all_placed, placed_among};
+use super::items::{Items, Lattice, Placed, all_placed, placed_among};
+use super::nodes::word_of_cell;
 use super::{cell_in, inward};
+use crate::fit::Mode;
 use crate::grid::placement;
 use crate::prelude::*;
+use crate::sources;
+use crate::survey::Content;
 
 /// The settings of a bake that only a 3D grid has.
 #[derive(PartialEq)]
@@ -17,25 +21,13 @@ pub(super) struct SourceSettings {
 }
 
 impl GridClass {
-    pub(super) fn source(&self) -> Result<Option<Gd<Node>>> {
-        if self.source_path.is_empty() {
-            let family = self
-                .base()
-                .get_parent()
-                .into_iter()
-                .chain(self.base().get_children().iter_shared().collect::<Vec<_>>());
-            return Ok(family.into_iter().find(|node| node.is_class("GridMap")));
-        }
-        at_path(&self.base(), &self.source_path)
-            .map_or_else(|| mistake(format!("there is no node at \"{}\"", self.source_path)), |node| Ok(Some(node)))
-    }
-
-    fn map(&self) -> Result<Option<Gd<GridMap>>> {
-        Ok(self.source()?.and_then(|source| source.try_cast().ok()))
+    /// The one whose cells are its own.
+    fn own_map(&self) -> Option<Gd<GridMap>> {
+        self.anchor().filter(|_| self.fit.mode == Mode::Tiles)
     }
 
     pub(super) fn placement(&self) -> Result<(Vec3, Transform)> {
-        let (world, size, corner) = match self.map()? {
+        let (world, size, corner) = match self.own_map() {
             Some(map) => (
                 map.get_global_transform(),
                 map.get_cell_size(),
@@ -53,7 +45,9 @@ impl GridClass {
     }
 
     pub(super) fn placement_for_bodies(&self, _is_side_view: bool) -> Result<Transform> {
-        let world = self.map()?.map_or_else(|| self.base().get_global_transform(), |map| map.get_global_transform());
+        let world = self
+            .anchor::<GridMap>()
+            .map_or_else(|| self.base().get_global_transform(), |map| map.get_global_transform());
         Ok(placement(world.basis.to_cols().map(inward), inward(world.origin), None).1)
     }
 
@@ -61,7 +55,8 @@ impl GridClass {
         Some(self.max_slope)
     }
 
-    fn options(&self, cell_size: Vec3) -> Result<GridOptions> {
+    pub(super) fn options_for_cells(&self) -> Result<GridOptions> {
+        let (cell_size, _) = self.placement()?;
         let Self { jump_height, drop_height, headroom, snap_height, .. } = *self;
         Ok(GridOptions {
             cell_size,
@@ -74,53 +69,59 @@ impl GridClass {
         })
     }
 
-    fn grid_of_cells(&self) -> Result<Grid> {
-        let (cell_size, transform) = self.placement()?;
-        let mut grid = Grid::new(self.options(cell_size)?)?;
-        grid.set_transform(transform).map(|()| grid)
+    pub(super) fn items_in(&self, map: &GridMap, placed: &Placed) -> Result<Items> {
+        let is_placed = |item| placed.range((item, 0)..(item + 1, 0)).next().is_some();
+        Items::of(map, self.fit.kinds & sources::MESHES != 0, is_placed)
     }
 
     /// Where a GridMap's cells lie follows from its items.
     pub(super) fn read_lattice(&mut self) -> Result<()> {
-        self.map()?.map_or(Ok(()), |map| self.read_items(&map).map(drop))
+        self.own_map().map_or(Ok(()), |map| self.read_items(&map).map(drop))
     }
 
     fn read_items(&mut self, map: &GridMap) -> Result<(Items, Placed)> {
         let placed = all_placed(map);
-        let items = Items::of(map, |item| placed.keys().any(|&(used, _)| used == item))?;
+        let items = self.items_in(map, &placed)?;
         self.lattice = items.lattice(map);
-        self.lattice.is_blocks &= self.all_bodies().is_empty() && self.bounds.size == Vector3::ZERO;
+        self.lattice.is_blocks &= self.bounds.size == Vector3::ZERO;
         Ok((items, placed))
     }
 
     /// A grid with what needs no bake, and the scenery that does.
-    pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
-        let mut blocks = Vec::new();
-        let mut nodes = Vec::new();
-        let mut scenery = Scenery::new();
-        if let Some(map) = self.map()? {
-            let (items, placed) = self.read_items(&map)?;
-            if self.lattice.is_blocks {
-                for (_, cells) in placed.iter().filter(|((item, _), _)| items.0.contains_key(item)) {
-                    blocks.extend(cells.iter().map(|&cell| Block::new(cell_in(cell))));
-                }
-            } else {
-                items.add_to(&mut scenery, &map, placed);
+    pub(super) fn level_from(&mut self, content: Content) -> Result<(Grid, Scenery)> {
+        let Some(map) = self.own_map() else {
+            let grid = self.blank_grid()?;
+            let scenery = self.scenery_from(content, &grid);
+            return Ok((grid, scenery));
+        };
+        let (items, placed) = self.read_items(&map)?;
+        let (mut grid, mut scenery) = (self.blank_grid()?, Scenery::new());
+        if self.lattice.is_blocks {
+            let solid = placed.iter().filter(|((item, _), _)| items.0.contains_key(item)).flat_map(|(_, cells)| cells);
+            let blocks: Vec<Block> = solid.map(|&cell| Block::new(cell_in(cell))).collect();
+            if !blocks.is_empty() {
+                grid.add_blocks(&blocks)?;
             }
-        } else if let Some(source) = self.source()? {
-            nodes = self.nodes_of(&source, self.sources);
-            scenery = self.node_scenery(&nodes)?;
-        }
-        let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
-        self.add_boundaries(&mut scenery, &nodes, &grid)?;
-        if !blocks.is_empty() {
-            grid.add_blocks(&blocks)?;
+        } else {
+            items.add_to(&mut scenery, &map, placed);
         }
         Ok((grid, scenery))
     }
 
-    fn needed_map(&self) -> Result<Gd<GridMap>> {
-        self.map()?.map_or_else(|| mistake("its source is not a GridMap"), Ok)
+    fn scenery_from(&mut self, Content { mut scenery, boundaries }: Content, grid: &Grid) -> Scenery {
+        self.add_boundaries(&mut scenery, &boundaries, grid);
+        scenery
+    }
+
+    /// The one that it lies on, or else the first that it bakes.
+    fn needed_map(&mut self) -> Result<Gd<GridMap>> {
+        self.host()?;
+        let map = self.anchor().or_else(|| self.survey.maps().find_map(|map| map.try_cast().ok()));
+        let map: Gd<GridMap> = map.map_or_else(|| mistake("its source is not a GridMap; call bake instead"), Ok)?;
+        if self.fit.mode != Mode::Tiles {
+            self.lattice = Lattice { is_blocks: false, ..Items::of(&map, false, |_| true)?.lattice(&map) };
+        }
+        Ok(map)
     }
 
     /// From the place of a GridMap's cell to the middle of what its item fills.
@@ -128,12 +129,12 @@ impl GridClass {
         (self.lattice.corner + Vector3::splat(0.5)) * map.get_cell_size()
     }
 
-    pub(super) fn middle_of_map_cell(&self, cell: Vector3i) -> Result<Vec3> {
+    pub(super) fn middle_of_map_cell(&mut self, cell: Vector3i) -> Result<Vec3> {
         self.needed_map().map(|map| inward(map.to_global(map.map_to_local(cell) + self.to_middle(&map))))
     }
 
     /// A floor lies at the bottom of its cell.
-    pub(super) fn map_cell_at(&self, floor: Vec3) -> Result<Vector3i> {
+    pub(super) fn map_cell_at(&mut self, floor: Vec3) -> Result<Vector3i> {
         let map = self.needed_map()?;
         let middle = map.to_local(super::outward(floor)) + Vector3::UP * map.get_cell_size() / 100.0;
         Ok(((middle - self.to_middle(&map) - map.map_to_local(Vector3i::ZERO)) / map.get_cell_size())
@@ -142,55 +143,69 @@ impl GridClass {
     }
 
     /// Gives false if the whole map must be baked again instead.
-    pub(super) fn reread(&self, grid: &Shared<Grid>, cell: Vector3i) -> Result<bool> {
-        let Some(map) = self.map()? else { return mistake("its source is not a GridMap; call bake instead") };
-        if self.lattice.is_blocks {
-            let item = Items::of(&map, |item| item == map.get_cell_item(cell))?;
-            let is_solid = !item.0.is_empty();
-            let edit = if is_solid {
-                Edit::SetBlock(cell_in(cell), Some(Surface::PLAIN))
-            } else {
-                Edit::RemoveBlock(cell_in(cell))
-            };
-            // Removing a block that was never there is refused, and then there is nothing to do.
-            let make = |grid: &mut Grid| grid.edit(edit).or_else(|error| if is_solid { Err(error) } else { Ok(()) });
-            return if item.lattice(&map).is_blocks { grid.write(make).map(|()| true) } else { Ok(false) };
+    pub(super) fn reread(&mut self, grid: &Shared<Grid>, cell: Vector3i) -> Result<bool> {
+        let map = self.needed_map()?;
+        if self.fit.mode == Mode::Tiles {
+            self.survey.note_cell(map.instance_id(), cell, word_of_cell(&map, cell));
         }
-        grid.write(|grid| {
-            // The whole height of the columns around is baked again, from the items that can reach into them.
-            let middle = |cell| {
-                map.to_global(
-                    map.map_to_local(cell) + (self.lattice.corner + Vector3::splat(0.5)) * map.get_cell_size(),
-                )
-            };
-            grid.cell_at(inward(middle(cell)))?;
+        if self.lattice.is_blocks {
+            return self.set_block_again(grid, &map, cell);
+        }
+        // The whole height of the columns around is baked again.
+        let middle = |cell| inward(map.to_global(map.map_to_local(cell) + self.to_middle(&map)));
+        let [low, high] = grid.read(|grid| {
+            grid.cell_at(middle(cell))?;
             let storey = |end| map.local_to_map(map.to_local(super::outward(grid.position_of(end)))).y;
-            let [low, high] = grid.bounds().map_or([cell.y; 2], |ends| ends.map(storey));
-            let [low, high] = [low.min(cell.y) - 3, high.max(cell.y) + 3];
-            let region = [(-1, low), (1, high)]
-                .map(|(aside, y)| inward(middle(Vector3i::new(cell.x + aside, y, cell.z + aside))));
-            let around = (-4..=4).flat_map(|x| {
-                (-4..=4).flat_map(move |z| (low..=high).map(move |y| Vector3i::new(cell.x + x, y, cell.z + z)))
-            });
-            let mut scenery = Scenery::new();
-            Items::of(&map, |_| true)?.add_to(&mut scenery, &map, placed_among(&map, around));
-            grid.bake_scenery(&scenery, &self.request_within(grid, region)).map(|()| true)
-        })
+            Result::<_>::Ok(grid.bounds().map_or([cell.y; 2], |ends| ends.map(storey)))
+        })?;
+        let [low, high] = [low.min(cell.y) - 3, high.max(cell.y) + 3];
+        let region = [(-1, low), (1, high)].map(|(aside, y)| middle(Vector3i::new(cell.x + aside, y, cell.z + aside)));
+        let mut scenery = Scenery::new();
+        if self.fit.mode == Mode::Tiles {
+            let columns = (-4..=4).flat_map(|x| (-4..=4).map(move |z| cell + Vector3i::new(x, 0, z)));
+            let placed =
+                placed_among(&map, columns.flat_map(|column| (low..=high).map(move |y| Vector3i { y, ..column })));
+            self.items_in(&map, &placed)?.add_to(&mut scenery, &map, placed);
+        } else {
+            self.survey.touch(map.instance_id(), cell);
+            self.complete_the_survey(false);
+            scenery = grid.read(|grid| self.survey.content().map(|content| self.scenery_from(content, grid)))?;
+        }
+        grid.write(|grid| grid.bake_scenery(&scenery, &self.request_within(grid, region))).map(|()| true)
     }
 
-    pub(super) fn has_sources(&self) -> bool {
-        let has_any = |source: Gd<Node>| source.is_class("GridMap") || !self.nodes_of(&source, self.sources).is_empty();
-        self.source().ok().flatten().is_some_and(has_any)
+    /// Gives false if its item is no cube.
+    fn set_block_again(&self, grid: &Shared<Grid>, map: &GridMap, cell: Vector3i) -> Result<bool> {
+        let item = self.items_in(map, &placed_among(map, [cell].into_iter()))?;
+        if item.0.is_empty() {
+            // Removing a block that was never there is refused, and then there is nothing to do.
+            drop(grid.write(|grid| grid.edit(Edit::RemoveBlock(cell_in(cell)))));
+            return Ok(true);
+        }
+        if !item.lattice(map).is_blocks {
+            return Ok(false);
+        }
+        grid.write(|grid| grid.edit(Edit::SetBlock(cell_in(cell), Some(Surface::PLAIN)))).map(|()| true)
     }
 
-    /// Changes when the level does.
-    pub(super) fn fingerprint(&self) -> u32 {
-        let nodes = self.source().ok().flatten().map(|source| self.nodes_of(&source, self.sources)).unwrap_or_default();
-        nodes.iter().map(|(_, node)| self.state_of(node).to_variant()).collect::<VarArray>().hash_u32()
+    /// A block takes an edit, and any other item a small bake. Many of those are baked in the background.
+    pub(super) fn follow_changed_cells(&mut self) -> Result<()> {
+        const BLOCKS_IN_A_FRAME: usize = 128;
+        const MOST_SMALL_BAKES: usize = 32;
+        let mut needs_a_bake = !self.lattice.is_blocks && self.survey.changed_cells.len() > MOST_SMALL_BAKES;
+        for _ in 0..if self.lattice.is_blocks { BLOCKS_IN_A_FRAME } else { 1 } {
+            let Some((_, cell)) = self.survey.changed_cells.front().copied().filter(|_| !needs_a_bake) else { break };
+            self.survey.changed_cells.pop_front();
+            let grid = self.shared()?;
+            needs_a_bake = !self.reread(&grid, cell)?;
+        }
+        if needs_a_bake {
+            self.bake_behind();
+        }
+        Ok(())
     }
 
     pub(super) fn source_settings(&self) -> SourceSettings {
-        let options = self.placement().and_then(|(cell_size, _)| self.options(cell_size));
-        SourceSettings { options, max_slope: self.max_slope }
+        SourceSettings { options: self.options_for_cells(), max_slope: self.max_slope }
     }
 }

@@ -4,6 +4,7 @@
 #[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
 mod classes;
 mod colliders;
+mod guess;
 mod items;
 mod level;
 mod nodes;
@@ -18,8 +19,9 @@ use godot::classes::{
 };
 use wendway_godot_dimension::in_3d as dimensional;
 
+use self::guess::{USUAL_SOURCES, extent_of_shapes, for_routes, kinds_for, project_gravity, usual_body, width_of};
 use self::level::SourceSettings;
-use self::nodes::{boundaries_of, kind_of_source, project_gravity};
+use self::nodes::{catch_up, cell_of_map, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of};
 use crate::prelude::*;
 use crate::scenery::Purpose;
 use crate::shapes::Bounds;
@@ -29,12 +31,16 @@ type Points = PackedVector3Array;
 type CellId = Vector3i;
 type Spatial = Node3D;
 type Region = Aabb;
+/// A GridMap needs none.
+type MapCache = ();
 type MultiMeshNode = MultiMeshInstance3D;
 
 /// The usual cell, which defaults are scaled by.
 const UNIT: f32 = 1.0;
+const DIMENSION: &str = "3D";
+const MAP: &str = "GridMap";
 const COLLISION_OBJECT: &str = "CollisionObject3D";
-/// Agents that are below no grid find one by this.
+/// Nodes that are below no grid find one by this.
 const GRID_GROUP: &str = "_wendway_grids_3d";
 const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_3D;
 const TRANSFORM_FLOATS: usize = 12;

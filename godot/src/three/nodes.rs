@@ -1,148 +1,185 @@
 //! The nodes that a 3D level is made of.
 
 use godot::classes::{
-    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D,
-    MeshLibrary, NavigationRegion3D, ProjectSettings, Shape3D, StaticBody3D,
+    AnimatableBody3D, Area3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D, NavigationRegion3D,
+    Shape3D, StaticBody3D,
 };
-use wendway::{Body, Result, Role, Scenery};
+use wendway::{Result, Role, Scenery};
 
 use super::classes::GridClass;
 use super::colliders::{self, Form, shapes_of};
-use super::items::{Items, all_placed};
-use crate::body::walker;
-use crate::boundaries::Boundary;
+use super::items::placed_among;
+use crate::fit::Mode;
+use crate::patches::Patch;
 use crate::prelude::*;
-use crate::scenery::{Purpose, leave_out_if_bad};
-use crate::sources::{self, state_of_shape};
+use crate::scenery::Purpose;
+use crate::sources;
+use crate::survey::{Content, State, words_of};
 
-/// An area is of no kind, and counts only as a ladder.
 pub fn kind_of_source(node: &Gd<Node>) -> Option<u32> {
+    let dormant_unless = |is_on: bool| if is_on { 0 } else { sources::DORMANT };
     match_class! { node.clone(),
         _ @ GridMap => Some(sources::MAPS),
         _ @ AnimatableBody3D => Some(sources::MOVING_BODIES),
         _ @ StaticBody3D => Some(sources::STATIC_BODIES),
-        _ @ Area3D => Some(0),
-        region @ NavigationRegion3D => region.is_enabled().then_some(sources::NAVIGATION_REGIONS),
+        _ @ Area3D => Some(sources::LADDERS),
+        region @ NavigationRegion3D => Some(sources::NAVIGATION_REGIONS | dormant_unless(region.is_enabled())),
         shape @ CsgShape3D => match shape.is_root_shape() {
             true if shape.is_using_collision() => Some(sources::COLLIDING_CSG),
-            true => shape.is_visible_in_tree().then_some(sources::CSG),
+            true => Some(sources::CSG | dormant_unless(shape.is_visible_in_tree())),
             false => None,
         },
-        mesh @ MeshInstance3D => mesh.is_visible_in_tree().then_some(sources::MESHES),
+        mesh @ MeshInstance3D => Some(sources::MESHES | dormant_unless(mesh.is_visible_in_tree())),
         _ => None,
     }
 }
 
-pub fn boundaries_of(node: &Gd<Node>, _grid: &ww::Grid) -> Vec<Boundary> {
-    let shapes = node.clone().try_cast::<CollisionObject3D>().map(|body| shapes_of(&body)).unwrap_or_default();
-    shapes.iter().filter_map(|(shape, transform)| colliders::boundary_of(shape, *transform, Purpose::SOLID)).collect()
+pub fn collision_layer_of(node: &Gd<Node>) -> Option<u32> {
+    match_class! { node.clone(),
+        body @ CollisionObject3D => Some(body.get_collision_layer()),
+        shape @ CsgShape3D => Some(shape.get_collision_layer()),
+        _ => None,
+    }
 }
 
-/// With its global transform. A CSG shape has none before its first frame, unless it is asked for one.
-fn mesh_of(node: &Gd<Node>) -> Option<(Gd<Mesh>, Transform3D)> {
+pub fn shape_owners_of(node: &Gd<Node>) -> Option<Vec<u32>> {
+    let owners = node.clone().try_cast::<CollisionObject3D>().ok()?.get_shape_owners();
+    Some(owners.as_slice().iter().map(|owner| owner.cast_unsigned()).collect())
+}
+
+pub fn cells_of_map(node: &Gd<Node>) -> Option<Array<Vector3i>> {
+    node.clone().try_cast::<GridMap>().ok().map(|map| map.get_used_cells())
+}
+
+pub fn cell_of_map(cell: Vector3i) -> Vector3i {
+    cell
+}
+
+/// A CSG shape makes its mesh only at the end of the frame in which it changed, unless it is asked to.
+pub fn catch_up(node: &Gd<Node>) {
+    if node.is_class("CSGShape3D") && node.has_method("_update_shape") {
+        node.clone().call("_update_shape", &[]);
+    }
+}
+
+fn mesh_of(node: &Gd<Node>) -> Option<Gd<Mesh>> {
     match_class! { node.clone(),
-        instance @ MeshInstance3D => Some((instance.get_mesh()?, instance.get_global_transform())),
-        mut shape @ CsgShape3D => {
-            if shape.get_meshes().is_empty() && shape.has_method("_update_shape") {
-                shape.call("_update_shape", &[]);
-            }
-            Some((shape.get_meshes().get(1)?.try_to().ok()?, shape.get_global_transform()))
-        },
+        instance @ MeshInstance3D => instance.get_mesh(),
+        shape @ CsgShape3D => shape.get_meshes().get(1)?.try_to().ok(),
         _ => None,
+    }
+}
+
+fn words_of_transform(transform: Transform3D) -> impl Iterator<Item = u32> {
+    words_of(transform.basis.rows.into_iter().chain([transform.origin]).flat_map(|row| row.to_array()))
+}
+
+/// 0 for an empty cell.
+pub fn word_of_cell(map: &GridMap, cell: Vector3i) -> u32 {
+    match map.get_cell_item(cell) {
+        GridMap::INVALID_CELL_ITEM => 0,
+        item => (item as u32 + 1) << 5 | map.get_cell_item_orientation(cell) as u32,
     }
 }
 
 impl GridClass {
-    /// Changes when its colliders do.
-    pub(super) fn state_of(&self, node: &Gd<Node>) -> u32 {
-        let mut state = varray![&node.get("global_transform"), self.is_a_ladder(node)];
-        match_class! { node.clone(),
-            body @ CollisionObject3D => {
-                state.extend(shapes_of(&body).iter().flat_map(|(shape, at)| [state_of_shape(shape).to_variant(), at.to_variant()]));
-            },
-            map @ GridMap => {
-                state.extend(["data", "cell_size", "cell_scale"].map(|name| map.get(name)));
-                state.extend(map.get_mesh_library().iter().flat_map(|library| state_of_items(library)));
-            },
-            region @ NavigationRegion3D => {
-                let parts = region.get_navigation_mesh().map(|mesh| ["vertices", "polygons", "agent_radius"].map(|name| mesh.get(name)));
-                state.extend(parts.into_iter().flatten().chain([region.get_travel_cost().to_variant()]));
-            },
-            other => if let Some((mesh, _)) = mesh_of(&other) {
-                state.extend([mesh.instance_id().to_variant(), mesh.get_aabb().to_variant()]);
-                state.push(self.revisions.of(mesh.upcast()));
-            },
+    /// Cells can be those of one map only.
+    pub(super) fn takes_map(&self, map: &Gd<Node>) -> bool {
+        match self.fit.mode {
+            Mode::Tiles => self.fit.anchor == Some(map.instance_id()),
+            _ => {
+                self.fit.is_by_its_map
+                    || map.get("collision_layer").try_to().is_ok_and(|layers: u32| layers & self.collision_mask != 0)
+            }
         }
-        state.hash_u32()
     }
 
-    pub(super) fn add_node(&self, scenery: &mut Scenery, node: &Gd<Node>) -> Result<()> {
+    pub(super) fn setting_of_node(&self, node: &Gd<Node>) -> State {
+        // Each of a body's shapes has its own transform, and a map's own cells move with it.
+        if node.is_class("CollisionObject3D") {
+            return State::new();
+        }
+        let placed = node.clone().try_cast::<Node3D>().ok().filter(|_| self.fit.mode != Mode::Tiles);
+        let mut words: State = placed.iter().flat_map(|node| words_of_transform(node.get_global_transform())).collect();
         match_class! { node.clone(),
-            body @ CollisionObject3D => {
-                let role = if self.is_a_ladder(node) { Role::Ladder } else { Role::Solid };
-                colliders::add_body(scenery, &body, Purpose { role, ..Purpose::SOLID });
+            map @ GridMap => words.extend(self.setting_of_map(&map)),
+            region @ NavigationRegion3D => if let Some(mesh) = region.get_navigation_mesh() {
+                // It does not say when it is edited.
+                words.extend([mesh.get_vertices().to_variant().hash_u32(), mesh.get_polygon_count() as u32]);
+                words.extend(words_of([mesh.get_agent_radius(), region.get_travel_cost()]));
             },
-            map @ GridMap => Items::of(&map, |_| true)?.add_to(scenery, &map, all_placed(&map)),
-            region @ NavigationRegion3D => if let Some(mesh) = region.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0) {
-                let ground = Purpose::ground(region.get_travel_cost());
-                leave_out_if_bad(node, ground.and_then(|ground| colliders::add_navmesh(scenery, mesh, region.get_global_transform(), ground)));
-            },
-            other => if let Some((mesh, transform)) = mesh_of(&other) {
-                leave_out_if_bad(node, colliders::add_mesh(scenery, &mesh, transform));
-            },
+            other => words.extend(mesh_of(&other).into_iter().flat_map(|mesh| self.state_of_mesh(mesh))),
+        }
+        words
+    }
+
+    /// It says nothing when its surfaces are cleared.
+    fn state_of_mesh(&self, mesh: Gd<Mesh>) -> impl Iterator<Item = u32> {
+        [mesh.get_surface_count() as u32].into_iter().chain(self.revisions.of(mesh))
+    }
+
+    /// A library says nothing when one of its shapes or meshes is edited.
+    fn setting_of_map(&self, map: &GridMap) -> State {
+        let first = map.map_to_local(Vector3i::ZERO).to_array();
+        let mut words: State =
+            words_of(map.get_cell_size().to_array().into_iter().chain(first).chain([map.get_cell_scale()])).collect();
+        let Some(library) = map.get_mesh_library() else { return words };
+        for &item in library.get_item_list().as_slice() {
+            let parts = library.get_item_shapes(item);
+            let shapes = parts.iter_shared().filter_map(|part| part.try_to::<Gd<Shape3D>>().ok());
+            words.extend(shapes.flat_map(|shape| self.revisions.of(shape)));
+            words.extend(library.get_item_mesh(item).into_iter().flat_map(|mesh| self.state_of_mesh(mesh)));
+        }
+        words.extend(self.revisions.of(library));
+        words
+    }
+
+    pub(super) fn state_of_shapes(&self, node: &Gd<Node>, owner: u32) -> State {
+        let body = node.clone().cast::<CollisionObject3D>();
+        let mut words: State = shapes_of(&body, owner).flat_map(|shape| self.revisions.of(shape)).collect();
+        if !words.is_empty() {
+            words.extend(words_of_transform(body.get_global_transform() * body.shape_owner_get_transform(owner)));
+        }
+        words
+    }
+
+    pub(super) fn state_of_patch(&self, node: &Gd<Node>, patch: Patch) -> State {
+        let map = node.clone().cast::<GridMap>();
+        patch.state(|cell| word_of_cell(&map, cell))
+    }
+
+    pub(super) fn add_shapes(&self, content: &mut Content, node: &Gd<Node>, owner: u32) -> Result<()> {
+        let body = node.clone().cast::<CollisionObject3D>();
+        let transform = body.get_global_transform() * body.shape_owner_get_transform(owner);
+        let purpose =
+            Purpose { role: if self.is_a_ladder(node) { Role::Ladder } else { Role::Solid }, ..Purpose::SOLID };
+        for shape in shapes_of(&body, owner) {
+            content
+                .boundaries
+                .extend(colliders::boundary_of(&shape, transform, purpose).filter(|_| purpose.role == Role::Solid));
+            Form::of(shape).map_or(Ok(()), |form| form.add_to(&mut content.scenery, transform, purpose))?;
         }
         Ok(())
     }
 
-    /// A navigation mesh floats over the ground that it was baked from, so it counts only where that ground is not to be had.
-    pub(super) fn fit_to(&mut self, scene: Gd<Node>) -> Body {
-        if !matches!(self.source(), Ok(Some(_))) {
-            self.source_path = self.base().get_path_to(&scene);
+    pub(super) fn add_patch(&self, scenery: &mut Scenery, node: &Gd<Node>, patch: Patch) -> Result<()> {
+        let map = node.clone().cast::<GridMap>();
+        let placed = placed_among(&map, patch.cells());
+        if !placed.is_empty() {
+            self.items_in(&map, &placed)?.add_to(scenery, &map, placed);
         }
-        let found = sources::find(&scene, kind_of_source);
-        let solids = sources::MAPS | sources::STATIC_BODIES | sources::CSG;
-        let has_meshes = |(kind, node): &(u32, Gd<Node>)| {
-            *kind == sources::NAVIGATION_REGIONS && !descendants::<MeshInstance3D>(node).is_empty()
-        };
-        let regions = if found.iter().any(has_meshes) { sources::MESHES } else { sources::NAVIGATION_REGIONS };
-        let choices = [solids, regions, sources::MESHES];
-        self.sources = choices.into_iter().find(|kinds| kinds & sources::kinds_in(&found) != 0).unwrap_or(solids);
-        let of_a_region = || {
-            let mesh = found
-                .iter()
-                .find_map(|(_, node)| node.clone().try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh())?;
-            let body = Body {
-                max_slope: mesh.get_agent_max_slope().min(85.0),
-                ..walker(mesh.get_agent_radius(), mesh.get_agent_height())
-            };
-            (body.radius > 0.0).then_some(body)
-        };
-        let usual = Body::default();
-        let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
-        Body { gravity: project_gravity(), ..body.unwrap_or(walker(usual.radius, usual.height)) }
+        Ok(())
     }
-}
 
-/// A library says nothing when one of its shapes is edited.
-fn state_of_items(library: &MeshLibrary) -> Vec<Variant> {
-    let state = |part: Variant| part.try_to::<Gd<Shape3D>>().map_or(part, |shape| state_of_shape(&shape).to_variant());
-    let of_item = |item: i32| {
-        library.get_item_shapes(item).iter_shared().map(state).chain([item.to_variant()]).collect::<Vec<_>>()
-    };
-    library.get_item_list().to_vec().into_iter().flat_map(of_item).collect()
-}
-
-fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {
-    let (shape, transform) = shapes_of(character).into_iter().next()?;
-    let corners = Form::of(shape)?.corners().into_iter().map(|corner| Aabb::new(corner, Vector3::ZERO));
-    let size = corners.reduce(Aabb::merge)?.size * transform.basis.get_scale().abs();
-    Some(Body {
-        max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0),
-        ..walker(size.x.max(size.z) / 2.0, size.y)
-    })
-}
-
-pub fn project_gravity() -> f32 {
-    let gravity = ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>();
-    gravity.ok().filter(|&pull| pull > 0.0).unwrap_or(Body::default().gravity)
+    pub(super) fn add_node(&self, scenery: &mut Scenery, node: &Gd<Node>) -> Result<()> {
+        let transform = node.clone().cast::<Node3D>().get_global_transform();
+        let Ok(region) = node.clone().try_cast::<NavigationRegion3D>() else {
+            let form = mesh_of(node).and_then(Form::of_mesh);
+            return form.map_or(Ok(()), |form| form.add_to(scenery, transform, Purpose::SOLID));
+        };
+        let Some(mesh) = region.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0) else {
+            return Ok(());
+        };
+        colliders::add_navmesh(scenery, mesh, transform, Purpose::ground(region.get_travel_cost())?)
+    }
 }

@@ -4,7 +4,7 @@ use godot::classes::{
     CapsuleShape2D, CircleShape2D, ConcavePolygonShape2D, ConvexPolygonShape2D, RectangleShape2D, SegmentShape2D,
     Shape2D, WorldBoundaryShape2D,
 };
-use wendway::{Geometry, Result, Scenery, Vec2};
+use wendway::{Geometry, Result, Role, Scenery, Vec2};
 
 use super::{inward, outward};
 use crate::boundaries::{Boundary, Extent};
@@ -27,6 +27,13 @@ impl Placing {
         let [x_axis, down, origin] = [self.transform.a, self.transform.b, self.transform.origin].map(inward);
         let [y_axis, z_axis] = if self.is_side_view { [down, Vec3::Y] } else { [Vec3::Y, down] };
         purpose.add(scenery, geometry, ww::Transform { x_axis, y_axis, z_axis, origin })
+    }
+
+    /// A one-way shape lets bodies through along its own y. Only where that is up is it a platform.
+    pub fn purpose_of_a_solid(self, is_one_way: bool) -> Purpose {
+        let is_level = self.transform.b.y > self.transform.b.x.abs();
+        let role = if is_one_way && self.is_side_view && is_level { Role::OneWay } else { Role::Solid };
+        Purpose { role, ..Purpose::SOLID }
     }
 
     pub fn add_polygon(self, scenery: &mut Scenery, corners: &[Vector2], purpose: Purpose) -> Result<()> {

@@ -4,8 +4,10 @@
 #[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
 mod classes;
 mod colliders;
+mod guess;
 mod lattice;
 mod nodes;
+mod tile_kinds;
 mod tile_shapes;
 mod tiles;
 
@@ -16,7 +18,8 @@ use godot::classes::{
 };
 use wendway_godot_dimension::in_2d as dimensional;
 
-use self::nodes::{boundaries_of, kind_of_source, project_gravity};
+use self::guess::{USUAL_SOURCES, extent_of_shapes, for_routes, kinds_for, project_gravity, usual_body, width_of};
+use self::nodes::{catch_up, cell_of_map, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of};
 use self::tiles::SourceSettings;
 use crate::prelude::*;
 use crate::scenery::Purpose;
@@ -27,12 +30,15 @@ type Points = PackedVector2Array;
 type CellId = Vector2i;
 type Spatial = Node2D;
 type Region = Rect2;
+type MapCache = tile_kinds::TileKinds;
 type MultiMeshNode = MultiMeshInstance2D;
 
 /// The usual cell, which defaults are scaled by.
 const UNIT: f32 = 16.0;
+const DIMENSION: &str = "2D";
+const MAP: &str = "TileMapLayer";
 const COLLISION_OBJECT: &str = "CollisionObject2D";
-/// Agents that are below no grid find one by this.
+/// Nodes that are below no grid find one by this.
 const GRID_GROUP: &str = "_wendway_grids_2d";
 const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_2D;
 const TRANSFORM_FLOATS: usize = 8;

@@ -1,87 +1,97 @@
-//! Tiles as shapes, for a grid with bodies, whose cells are finer than they are.
+//! Tiles as shapes, for a grid whose cells are not the tiles themselves.
 
-use std::collections::BTreeMap;
-
-use godot::classes::{TileMapLayer, TileSetAtlasSource};
+use godot::classes::TileMapLayer;
+use godot::classes::tile_set::TileShape;
 use wendway::{Result, Role, Scenery};
 
 use super::classes::GridClass;
 use super::colliders::Placing;
 use super::lattice::Lattice;
+use super::nodes::tile_of;
+use super::tiles::same_tile;
+use crate::patches::Patch;
 use crate::prelude::*;
 use crate::scenery::{Purpose, leave_out_if_bad};
 
 impl GridClass {
-    /// Of the tiles in a rectangle of the first layer, or of all.
-    pub(super) fn tile_scenery(&self, within: Option<Rect2i>) -> Result<Scenery> {
-        let (layers, mut scenery) = (self.layers()?, Scenery::new());
-        let Some(first) = layers.first() else { return Ok(scenery) };
-        let mut costs = BTreeMap::<(i32, i32), f32>::new();
-        for layer in &layers {
-            let corners = Lattice::of(layer)?.corners;
-            let tiles: Vec<Vector2i> = match within {
-                Some(rect) => tiles_in(rect).map(|tile| same_tile(tile, first, layer)).collect(),
-                None => layer.get_used_cells().iter_shared().collect(),
-            };
-            for tile in tiles.into_iter().filter(|&tile| layer.get_cell_source_id(tile) >= 0) {
-                let (kind, placing) = (self.kind_of(layer, tile)?, self.placing(layer, tile));
-                if kind.is_a_ladder {
-                    placing.add_polygon(&mut scenery, &corners, Purpose { role: Role::Ladder, ..Purpose::SOLID })?;
-                }
-                if kind.is_marked_solid {
-                    placing.add_polygon(&mut scenery, &corners, Purpose::SOLID)?;
-                } else if kind.collides {
-                    self.add_collision_polygons(&mut scenery, layer, tile);
-                }
-                *costs.entry(same_tile(tile, layer, first).to_tuple()).or_insert(1.0) *= kind.cost;
+    pub(super) fn add_patch(&self, scenery: &mut Scenery, node: &Gd<Node>, patch: Patch) -> Result<()> {
+        let layer = node.clone().cast::<TileMapLayer>();
+        let (corners, mut kind_at) = (Lattice::of(&layer)?.corners, self.tiles_of(&layer));
+        let tiles: Vec<_> = patch.cells().map(tile_of).filter_map(|tile| Some((tile, kind_at(tile)?))).collect();
+        for (tile, kind) in tiles.iter().filter(|(_, kind)| kind.is_a_ladder || kind.is_solid()) {
+            let placing = self.placing(&layer, *tile);
+            if kind.is_a_ladder {
+                placing.add_polygon(scenery, &corners, Purpose { role: Role::Ladder, ..Purpose::SOLID })?;
+            }
+            if kind.is_marked_solid {
+                placing.add_polygon(scenery, &corners, Purpose::SOLID)?;
+                continue;
+            }
+            for (polygon, is_one_way) in &kind.polygons {
+                leave_out_if_bad(
+                    &layer,
+                    placing.add_polygon(scenery, polygon, placing.purpose_of_a_solid(*is_one_way)),
+                );
             }
         }
-        if self.tiles_are_obstacles {
-            let painted = layers.iter().map(|layer| layer.get_used_rect()).reduce(Rect2i::merge);
-            let open = Some(self.region).filter(|region| region.has_area()).or(painted);
-            let open = open.and_then(|open| within.map_or(Some(open), |within| open.intersect(within)));
-            costs = open.into_iter().flat_map(tiles_in).map(|tile| (tile.to_tuple(), 1.0)).collect();
+        if self.fit.side_view || self.tiles_are_obstacles {
+            return Ok(());
         }
-        let corners = Lattice::of(first)?.corners;
-        for (tile, cost) in costs.into_iter().filter(|_| !self.side_view) {
-            self.placing(first, Vector2i::from_tuple(tile)).add_polygon(
-                &mut scenery,
-                &corners,
-                Purpose::ground(cost)?,
-            )?;
+        let ground: Vec<_> =
+            tiles.iter().map(|(tile, kind)| (*tile, kind.cost * self.cost_of_other_layers(&layer, *tile))).collect();
+        self.add_ground(scenery, &layer, &ground, &corners)
+    }
+
+    /// A row of squares that cost the same is one polygon.
+    fn add_ground(
+        &self,
+        scenery: &mut Scenery,
+        layer: &TileMapLayer,
+        tiles: &[(Vector2i, f32)],
+        corners: &[Vector2],
+    ) -> Result<()> {
+        let are_squares = layer.get_tile_set().is_some_and(|tile_set| tile_set.get_tile_shape() == TileShape::SQUARE);
+        for row in tiles.chunk_by(|first, next| are_squares && next.0 - first.0 == Vector2i::RIGHT && next.1 == first.1)
+        {
+            let (first, cost) = row[0];
+            let length = layer.map_to_local(row[row.len() - 1].0) - layer.map_to_local(first);
+            let stretched: Vec<_> =
+                corners.iter().map(|&corner| if corner.x > 0.0 { corner + length } else { corner }).collect();
+            self.placing(layer, first).add_polygon(scenery, &stretched, Purpose::ground(cost)?)?;
         }
-        Ok(scenery)
+        Ok(())
+    }
+
+    /// The cost factors of the tiles in one place multiply, as those of areas do.
+    pub(super) fn cost_of_other_layers(&self, layer: &Gd<TileMapLayer>, tile: Vector2i) -> f32 {
+        if self.cost_data.is_empty() {
+            return 1.0;
+        }
+        let layers = self.map_cache.layers.borrow();
+        let layers =
+            layers.iter().filter(|other| other.is_instance_valid() && other.is_inside_tree() && *other != layer);
+        layers.filter_map(|other| self.tiles_of(other)(same_tile(tile, layer, other))).map(|kind| kind.cost).product()
+    }
+
+    /// The ground among tiles that are only the obstacles.
+    pub(super) fn open_ground(&self) -> Result<Scenery> {
+        let mut scenery = Scenery::new();
+        let Some((layer, region)) = self.open_region().filter(|_| !self.fit.side_view) else { return Ok(scenery) };
+        let (first, last) = (region.position, region.end() - Vector2i::ONE);
+        let middles = [first, Vector2i::new(last.x, first.y), last, Vector2i::new(first.x, last.y)]
+            .map(|tile| layer.map_to_local(tile));
+        let (middle, corners) = (middles.iter().sum::<Vector2>() / 4.0, Lattice::of(&layer)?.corners);
+        let outward = [Vector2::new(-1.0, -1.0), Vector2::new(1.0, -1.0), Vector2::ONE, Vector2::new(-1.0, 1.0)];
+        let outermost = |index: usize| {
+            let reach = |corner: &Vector2| corner.dot(middles[index] - middle + outward[index]);
+            middles[index] + corners.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
+        };
+        let placing = Placing { transform: layer.get_global_transform(), is_side_view: false };
+        placing.add_polygon(&mut scenery, &[0, 1, 2, 3].map(outermost), Purpose::ground(1.0)?).map(|()| scenery)
     }
 
     fn placing(&self, layer: &TileMapLayer, tile: Vector2i) -> Placing {
         let transform = layer.get_global_transform().translated_local(layer.map_to_local(tile));
-        Placing { transform, is_side_view: self.side_view }
+        Placing { transform, is_side_view: self.fit.side_view }
     }
-
-    fn add_collision_polygons(&self, scenery: &mut Scenery, layer: &TileMapLayer, tile: Vector2i) {
-        let Some((data, tile_set)) = layer.get_cell_tile_data(tile).zip(layer.get_tile_set()) else { return };
-        let has = |flag: i32| layer.get_cell_alternative_tile(tile) & flag != 0;
-        let flips = [TileSetAtlasSource::TRANSFORM_FLIP_H, TileSetAtlasSource::TRANSFORM_FLIP_V];
-        let mirror = Vector2::from_array(flips.map(|flag| if has(flag) { -1.0 } else { 1.0 }));
-        let is_transposed = has(TileSetAtlasSource::TRANSFORM_TRANSPOSE);
-        let turned = |&corner: &Vector2| mirror * if is_transposed { Vector2::new(corner.y, corner.x) } else { corner };
-        let is_wanted = |&physics: &i32| tile_set.get_physics_layer_collision_layer(physics) & self.collision_mask != 0;
-        for physics in (0..tile_set.get_physics_layers_count()).filter(is_wanted) {
-            for index in 0..data.get_collision_polygons_count(physics) {
-                let corners: Vec<_> =
-                    data.get_collision_polygon_points(physics, index).as_slice().iter().map(turned).collect();
-                let is_one_way = self.side_view && data.is_collision_polygon_one_way(physics, index);
-                let purpose = Purpose { role: if is_one_way { Role::OneWay } else { Role::Solid }, ..Purpose::SOLID };
-                leave_out_if_bad(layer, self.placing(layer, tile).add_polygon(scenery, &corners, purpose));
-            }
-        }
-    }
-}
-
-fn tiles_in(rect: Rect2i) -> impl Iterator<Item = Vector2i> {
-    (rect.position.y..rect.end().y).flat_map(move |y| (rect.position.x..rect.end().x).map(move |x| Vector2i::new(x, y)))
-}
-
-fn same_tile(tile: Vector2i, of: &TileMapLayer, on: &TileMapLayer) -> Vector2i {
-    on.local_to_map(on.to_local(of.to_global(of.map_to_local(tile))))
 }

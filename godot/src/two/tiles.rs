@@ -1,65 +1,33 @@
-//! Baking from TileMapLayers.
+//! Reading a 2D level: where it lies, and the tiles that are its cells.
 
 use std::collections::BTreeMap;
 
-use godot::classes::{StaticBody2D, TileMapLayer, TileSetScenesCollectionSource};
+use godot::classes::TileMapLayer;
 use wendway::{Cell, Edit, Grid, GridOptions, Hexagons, Result, Scenery, Transform};
 
 use super::classes::GridClass;
 use super::lattice::Lattice;
+use super::nodes::{cell_of_map, tile_of};
 use super::{inward, outward};
+use crate::fit::Mode;
 use crate::grid::{floor_edit, placement, set_floor};
+use crate::patches::Patch;
 use crate::prelude::*;
-use crate::sources;
+use crate::survey::{Content, State, node_in_the_tree};
 
 /// The settings of a bake that only a 2D grid has.
 #[derive(PartialEq)]
 pub(super) struct SourceSettings {
-    cell_size: Result<Vec3>,
-    hexagons: Result<Option<Hexagons>>,
+    options: Result<GridOptions>,
     tiles_are_obstacles: bool,
     region: Rect2i,
-    collision_mask: u32,
     custom_data: [GString; 3],
 }
 
-pub(super) struct TileKind {
-    pub is_marked_solid: bool,
-    pub collides: bool,
-    pub is_a_ladder: bool,
-    pub cost: f32,
-}
-
 impl GridClass {
-    /// Those that are to be baked.
-    pub(super) fn layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
-        let mut layers = match self.layer_paths.is_empty() && !self.source_path.is_empty() {
-            true => self.nodes()?.into_iter().filter_map(|(_, node)| node.try_cast().ok()).collect(),
-            false => self.own_layers()?,
-        };
-        layers
-            .retain(|layer| self.sources & sources::MAPS != 0 && (layer.is_enabled() || self.takes_disabled_layers()));
-        Ok(layers)
-    }
-
-    fn takes_disabled_layers(&self) -> bool {
-        self.sources & sources::DISABLED_LAYERS != 0
-    }
-
-    /// Those that it names or is next to in the tree. It lies where the first does.
-    fn own_layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
-        if self.layer_paths.is_empty() {
-            let family = self
-                .base()
-                .get_parent()
-                .into_iter()
-                .chain(self.base().get_children().iter_shared().collect::<Vec<_>>());
-            return Ok(family.filter_map(|node| node.try_cast().ok()).collect());
-        }
-        let layer = |path| {
-            at_path(&self.base(), &path).map_or_else(|| mistake(format!("there is no TileMapLayer at \"{path}\"")), Ok)
-        };
-        self.layer_paths.iter_shared().map(layer).collect()
+    /// Those that are baked.
+    pub(super) fn layers(&self) -> Vec<Gd<TileMapLayer>> {
+        self.survey.maps().filter_map(|map| map.try_cast().ok()).collect()
     }
 
     pub(super) fn placement(&self) -> Result<(Vec3, Transform)> {
@@ -68,8 +36,8 @@ impl GridClass {
         let size = if hexagons.is_some() { Vector2::splat(self.cell_size.x) } else { self.cell_size };
         let mut sides = [Vector2::RIGHT, Vector2::DOWN].map(|side| side * size);
         let mut corner = Vector2::ZERO;
-        if let Some(layer) = self.own_layers()?.first() {
-            sides = Lattice::of(layer)?.sides;
+        if let Some(layer) = self.anchor::<TileMapLayer>() {
+            sides = Lattice::of(&layer)?.sides;
             world = layer.get_global_transform();
             corner = layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0;
         }
@@ -78,17 +46,17 @@ impl GridClass {
     }
 
     fn hexagons(&self) -> Result<Option<Hexagons>> {
-        match self.own_layers()?.first() {
-            Some(layer) => Lattice::of(layer).map(|lattice| lattice.hexagons),
+        match self.anchor::<TileMapLayer>() {
+            Some(layer) => Lattice::of(&layer).map(|lattice| lattice.hexagons),
             None => self.rules().map(|rules| rules.hexagons),
         }
     }
 
     /// Seen from the side, up is toward the top of the screen.
     pub(super) fn placement_for_bodies(&self, is_side_view: bool) -> Result<Transform> {
-        let layers = self.own_layers()?;
-        let world =
-            layers.first().map_or_else(|| self.base().get_global_transform(), |layer| layer.get_global_transform());
+        let world = self
+            .anchor::<TileMapLayer>()
+            .map_or_else(|| self.base().get_global_transform(), |layer| layer.get_global_transform());
         let [across, down] = [world.a, world.b].map(inward);
         Ok(placement(
             if is_side_view { [across, -down, Vec3::Y] } else { [across, Vec3::Y, down] },
@@ -107,25 +75,21 @@ impl GridClass {
     }
 
     /// A grid with what needs no bake, and the scenery that does.
-    pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
-        let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
-        let scenery = if self.is_of_shapes(&grid) {
-            self.all_scenery(&grid)?
-        } else {
-            self.lay_tiles(&mut grid).map(|()| Scenery::new())?
+    pub(super) fn level_from(&mut self, content: Content) -> Result<(Grid, Scenery)> {
+        self.check_custom_data()?;
+        let mut grid = self.blank_grid()?;
+        let scenery = match self.fit.mode {
+            Mode::Tiles => self.lay_tiles(&mut grid).map(|()| Scenery::new())?,
+            _ => self.scenery_from(content, &grid)?,
         };
         Ok((grid, scenery))
     }
 
-    /// If not, its cells are its tiles.
-    fn is_of_shapes(&self, grid: &Grid) -> bool {
-        grid.bodies().len() > 0 || !self.source_path.is_empty()
-    }
-
-    fn grid_of_cells(&self) -> Result<Grid> {
-        let (cell_size, transform) = self.placement()?;
+    pub(super) fn options_for_cells(&self) -> Result<GridOptions> {
+        let (cell_size, _) = self.placement()?;
         let side = cell_size.y;
-        let heights = GridOptions {
+        Ok(GridOptions {
+            cell_size,
             hexagons: self.hexagons()?,
             jump_height: side,
             drop_height: side,
@@ -133,129 +97,126 @@ impl GridClass {
             snap_height: side,
             snap_sideways: side / 4.0,
             ..self.rules()?
-        };
-        let mut grid = Grid::new(GridOptions { cell_size, ..heights })?;
-        grid.set_transform(transform).map(|()| grid)
+        })
+    }
+
+    /// Of a tile that is a cell, only the cost counts, so that a change of its looks leaves a script's edit alone.
+    pub(super) fn state_of_patch(&self, node: &Gd<Node>, patch: Patch) -> State {
+        let layer = node.clone().cast::<TileMapLayer>();
+        let mut kind_at = self.tiles_of(&layer);
+        patch.state(|cell| match kind_at(tile_of(cell)) {
+            None => 0,
+            Some(kind) if self.fit.mode == Mode::Tiles => word_of_cost(kind.cost_as_a_cell()),
+            Some(kind) => kind.number ^ self.cost_of_other_layers(&layer, tile_of(cell)).to_bits(),
+        })
+    }
+
+    fn is_in_bounds(&self, position: Vector2) -> bool {
+        !self.bounds.has_area() || self.bounds.contains_point(position)
     }
 
     fn lay_tiles(&self, grid: &mut Grid) -> Result<()> {
         let mut costs = BTreeMap::<Cell, f32>::new();
-        let is_within = |position| !self.bounds.has_area() || self.bounds.contains_point(position);
-        for layer in &self.layers()? {
+        for layer in self.layers() {
             let world = layer.get_global_transform();
-            let mut known = BTreeMap::new();
-            for tile in layer.get_used_cells().iter_shared().filter(|&tile| is_within(world * layer.map_to_local(tile)))
-            {
-                let atlas = layer.get_cell_atlas_coords(tile);
-                let kind = (layer.get_cell_source_id(tile), atlas.x, atlas.y, layer.get_cell_alternative_tile(tile));
-                let cost = known.entry(kind).or_insert_with(|| self.cost_of(layer, tile)).clone()?;
-                let cell = grid.cell_at(inward(world * layer.map_to_local(tile)))?;
-                costs.entry(cell).and_modify(|below| *below = stacked(*below, cost)).or_insert(cost);
+            for (tile, word) in self.survey.cells_of(layer.instance_id()) {
+                let position = world * layer.map_to_local(tile_of(tile));
+                // A solid tile in any layer is a wall. Otherwise cost factors multiply, as those of areas do.
+                if self.is_in_bounds(position) {
+                    *costs.entry(grid.cell_at(inward(position))?).or_insert(1.0) *= cost_of_word(word);
+                }
             }
         }
-        if let Some(region) = self.open_region(&costs) {
-            let (width, depth) = (region.size.x as u32, region.size.y as u32);
-            grid.set_floors(&ww::FloorMap {
-                first: super::cell_in(region.position),
-                width,
-                depth,
-                costs: None,
-                heights: None,
-                tags: None,
-            })?;
+        if self.has_open_ground() {
+            let painted =
+                costs.keys().map(|&cell| Rect2i::new(super::cell_out(cell), Vector2i::ONE)).reduce(Rect2i::merge);
+            if let Some(region) = Some(self.region).filter(|region| region.has_area()).or(painted) {
+                let (first, width, depth) =
+                    (super::cell_in(region.position), region.size.x as u32, region.size.y as u32);
+                grid.set_floors(&ww::FloorMap { first, width, depth, costs: None, heights: None, tags: None })?;
+            }
         }
         let edits = costs.iter().filter_map(|(&cell, &cost)| floor_edit(grid, cell, cost, 0).transpose());
         let edits = edits.collect::<Result<Vec<Edit>>>()?;
         grid.apply(&edits).map(drop)
     }
 
-    fn open_region(&self, painted: &BTreeMap<Cell, f32>) -> Option<Rect2i> {
-        let cells = painted.keys().map(|&cell| Rect2i::new(super::cell_out(cell), Vector2i::ONE));
-        Some(self.region)
-            .filter(|region| region.has_area())
-            .or_else(|| cells.reduce(Rect2i::merge))
-            .filter(|_| self.tiles_are_obstacles)
+    fn has_open_ground(&self) -> bool {
+        self.tiles_are_obstacles || self.fit.has_open_ground
     }
 
-    /// 0 for a solid tile.
-    fn cost_of(&self, layer: &TileMapLayer, tile: Vector2i) -> Result<f32> {
-        self.kind_of(layer, tile).map(|kind| if kind.is_marked_solid || kind.collides { 0.0 } else { kind.cost })
+    /// The tiles of its first layer that are floor where none is painted.
+    pub(super) fn open_region(&self) -> Option<(Gd<TileMapLayer>, Rect2i)> {
+        let layers = self.has_open_ground().then(|| self.layers())?;
+        let first = layers.first()?.clone();
+        let on_the_first = |layer: &Gd<TileMapLayer>| {
+            let rect = Some(layer.get_used_rect()).filter(|rect| rect.has_area())?;
+            let ends = [rect.position, rect.end() - Vector2i::ONE].map(|tile| same_tile(tile, layer, &first));
+            Some(Rect2i::new(ends[0], Vector2i::ONE).merge(Rect2i::new(ends[1], Vector2i::ONE)))
+        };
+        let painted = layers.iter().filter_map(on_the_first).reduce(Rect2i::merge);
+        Some(self.region).filter(|region| region.has_area()).or(painted).map(|region| (first, region))
     }
 
-    pub(super) fn kind_of(&self, layer: &TileMapLayer, tile: Vector2i) -> Result<TileKind> {
-        let (Some(data), Some(tile_set)) = (layer.get_cell_tile_data(tile), layer.get_tile_set()) else {
-            let is_marked_solid = self.tiles_are_obstacles || self.is_a_solid_scene(layer, tile);
-            return Ok(TileKind { is_marked_solid, collides: false, is_a_ladder: false, cost: 1.0 });
-        };
-        let custom = |name: &GString| match tile_set.get_custom_data_layer_by_name(name) {
-            _ if name.is_empty() => Ok(Variant::nil()),
-            -1 => mistake(format!("the tile set of {} has no custom data called \"{name}\"", layer.get_name())),
-            index => Ok(data.get_custom_data_by_layer_id(index)),
-        };
-        let collides = |index| {
-            tile_set.get_physics_layer_collision_layer(index) & self.collision_mask != 0
-                && data.get_collision_polygons_count(index) > 0
-        };
-        Ok(TileKind {
-            is_marked_solid: self.tiles_are_obstacles || custom(&self.solid_data)?.booleanize(),
-            collides: (layer.is_collision_enabled() || self.takes_disabled_layers())
-                && (0..tile_set.get_physics_layers_count()).any(collides),
-            is_a_ladder: custom(&self.ladder_data)?.booleanize(),
-            cost: custom(&self.cost_data)?.try_to_relaxed::<f32>().ok().filter(|&cost| cost != 0.0).unwrap_or(1.0),
-        })
-    }
-
-    /// Whether a tile is a scene with a static body. With a source, that body counts by its own shapes instead.
-    fn is_a_solid_scene(&self, layer: &TileMapLayer, tile: Vector2i) -> bool {
-        let instance = || {
-            let tile_set = layer.get_tile_set().filter(|_| self.source_path.is_empty())?;
-            let id = layer.get_cell_source_id(tile);
-            let scenes = tile_set
-                .has_source(id)
-                .then(|| tile_set.get_source(id))??
-                .try_cast::<TileSetScenesCollectionSource>()
-                .ok()?;
-            scenes.get_scene_tile_scene(layer.get_cell_alternative_tile(tile))?.instantiate()
-        };
-        let Some(root) = instance() else { return false };
-        let mut bodies = descendants::<StaticBody2D>(&root).into_iter().chain(root.clone().try_cast().ok());
-        let is_solid = bodies.any(|body| body.get_collision_layer() & self.collision_mask != 0);
-        root.free();
-        is_solid
-    }
-
-    fn first_layer(&self) -> Result<Gd<TileMapLayer>> {
-        self.own_layers()?
-            .into_iter()
-            .next()
-            .or(self.layers()?.into_iter().next())
+    fn first_layer(&mut self) -> Result<Gd<TileMapLayer>> {
+        self.host()?;
+        self.anchor()
+            .or_else(|| self.layers().into_iter().next())
             .map_or_else(|| mistake("it has no layer to read"), Ok)
     }
 
-    pub(super) fn middle_of_map_cell(&self, tile: Vector2i) -> Result<Vec3> {
+    pub(super) fn middle_of_map_cell(&mut self, tile: Vector2i) -> Result<Vec3> {
         self.first_layer().map(|layer| inward(layer.to_global(layer.map_to_local(tile))))
     }
 
-    pub(super) fn map_cell_at(&self, position: Vec3) -> Result<Vector2i> {
+    pub(super) fn map_cell_at(&mut self, position: Vec3) -> Result<Vector2i> {
         self.first_layer().map(|layer| layer.local_to_map(layer.to_local(outward(position))))
     }
 
     /// Gives false if the whole map must be baked again instead.
     pub(super) fn reread(&mut self, grid: &Shared<Grid>, tile: Vector2i) -> Result<bool> {
-        let (layers, first) = (self.layers()?, self.first_layer()?);
-        if grid.read(|grid| Result::<_>::Ok(self.is_of_shapes(grid)))? {
-            return self.bake_again_around(grid, &first, tile).map(|()| true);
+        let first = self.first_layer()?;
+        // A grid that trusts its stored bake has not read its level yet.
+        if self.layers().is_empty() {
+            self.complete_the_survey(true);
+            self.survey.settle();
         }
-        let position = inward(first.get_global_transform() * first.map_to_local(tile));
-        let tiles = layers.iter().map(|layer| (layer, layer.local_to_map(layer.to_local(outward(position)))));
-        let costs = tiles
-            .filter(|(layer, tile)| layer.get_cell_source_id(*tile) >= 0)
-            .map(|(layer, tile)| self.cost_of(layer, tile));
-        let cost = costs.collect::<Result<Vec<_>>>()?.into_iter().reduce(stacked);
-        grid.write(|grid| {
-            set_floor(grid, grid.cell_at(position)?, cost.unwrap_or(f32::from(self.tiles_are_obstacles)), 0)
-        })
+        match self.fit.mode {
+            Mode::Tiles => self.lay_again(grid, &first, tile),
+            _ => self.bake_again_around(grid, &first, tile),
+        }
         .map(|()| true)
+    }
+
+    fn lay_again(&mut self, grid: &Shared<Grid>, layer: &TileMapLayer, tile: Vector2i) -> Result<()> {
+        let position = layer.to_global(layer.map_to_local(tile));
+        let cell = grid.read(|grid| grid.cell_at(inward(position)))?;
+        let mut cost = None;
+        for other in self.layers() {
+            let own_tile = same_tile(tile, layer, &other);
+            let own_cost = self.tiles_of(&other)(own_tile).map(|kind| kind.cost_as_a_cell());
+            self.survey.note_cell(other.instance_id(), cell_of_map(own_tile), own_cost.map_or(0, word_of_cost));
+            cost = own_cost.map(|own| own * cost.unwrap_or(1.0)).or(cost);
+        }
+        let cost = cost.unwrap_or(f32::from(self.has_open_ground()));
+        if !self.is_in_bounds(position) {
+            return Ok(());
+        }
+        grid.write(|grid| set_floor(grid, cell, cost, 0))
+    }
+
+    pub(super) fn follow_changed_cells(&mut self) -> Result<()> {
+        const CELLS_IN_A_FRAME: usize = 256;
+        let count = self.survey.changed_cells.len().min(CELLS_IN_A_FRAME);
+        // `note_cell` searches the list, so that is set aside meanwhile.
+        let mut waiting = std::mem::take(&mut self.survey.changed_cells);
+        let mut lay = |(layer, cell)| {
+            let Some(layer) = node_in_the_tree(layer) else { return Ok(()) };
+            self.shared().and_then(|grid| self.lay_again(&grid, &layer.cast::<TileMapLayer>(), tile_of(cell)))
+        };
+        let laid = waiting.drain(..count).try_for_each(&mut lay);
+        self.survey.changed_cells = waiting;
+        laid
     }
 
     /// A tile's polygons may reach a whole tile beyond it.
@@ -263,43 +224,36 @@ impl GridClass {
         let reach = layer.get_tile_set().map_or(Vector2::ZERO, |tile_set| 1.5 * tile_set.get_tile_size().to_vector2());
         let ends = [-reach, reach].map(|aside| layer.to_global(layer.map_to_local(tile) + aside));
         grid.read(|grid| grid.cell_at(inward(ends[0])))?;
-        let mut scenery = self.tile_scenery(Some(Rect2i::new(tile, Vector2i::ONE).grow(6)))?;
-        scenery.append(&self.node_scenery(&self.nodes()?)?)?;
-        scenery.append(&self.survey.boundaries)?;
+        for other in self.layers() {
+            self.survey.touch(other.instance_id(), cell_of_map(same_tile(tile, layer, &other)));
+        }
+        self.complete_the_survey(false);
+        let scenery = grid.read(|grid| self.scenery_from(self.survey.content()?, grid))?;
         grid.write(|grid| {
             let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
             grid.bake_scenery(&scenery, &self.request_within(grid, region))
         })
     }
 
-    pub(super) fn has_sources(&self) -> bool {
-        self.nodes().is_ok_and(|nodes| !nodes.is_empty()) || self.layers().is_ok_and(|layers| !layers.is_empty())
-    }
-
-    /// Changes when the level does.
-    pub(super) fn fingerprint(&self) -> u32 {
-        let of_layer = |layer: Gd<TileMapLayer>| {
-            let edits = layer.get_tile_set().map_or(0, |tile_set| self.revisions.of(tile_set.upcast()));
-            let properties = ["tile_map_data", "global_transform", "tile_set", "collision_enabled"];
-            properties.map(|name| layer.get(name)).into_iter().chain([edits.to_variant()])
-        };
-        let nodes = self.nodes().unwrap_or_default().into_iter().map(|(_, node)| self.state_of(&node).to_variant());
-        self.layers().into_iter().flatten().flat_map(of_layer).chain(nodes).collect::<VarArray>().hash_u32()
-    }
-
     pub(super) fn source_settings(&self) -> SourceSettings {
         SourceSettings {
-            cell_size: self.placement().map(|(cell_size, _)| cell_size),
-            hexagons: self.hexagons(),
+            options: self.options_for_cells(),
             tiles_are_obstacles: self.tiles_are_obstacles,
             region: self.region,
-            collision_mask: self.collision_mask,
             custom_data: [&self.solid_data, &self.cost_data, &self.ladder_data].map(GString::clone),
         }
     }
 }
 
-/// A solid tile in any layer is a wall. Otherwise cost factors multiply, as those of areas do.
-fn stacked(below: f32, above: f32) -> f32 {
-    below * above
+pub fn same_tile(tile: Vector2i, of: &TileMapLayer, on: &TileMapLayer) -> Vector2i {
+    on.local_to_map(on.to_local(of.to_global(of.map_to_local(tile))))
+}
+
+/// The word 0 is for no tile.
+fn word_of_cost(cost: f32) -> u32 {
+    cost.to_bits().wrapping_add(1)
+}
+
+fn cost_of_word(word: u32) -> f32 {
+    f32::from_bits(word - 1)
 }

@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## A grid's Bake button, its progress, and the audit's findings.
+## A grid's buttons, the progress of its bake, and the audit's findings.
 
 signal finding_chosen(finding: Dictionary)
 
@@ -10,7 +10,7 @@ var grid: Node
 var undo: EditorUndoRedoManager
 var progress := ProgressBar.new()
 var status := Label.new()
-var list := ItemList.new()
+var list := Tree.new()
 var mend := Button.new()
 
 
@@ -20,8 +20,12 @@ func _init(shown: Node, history: EditorUndoRedoManager) -> void:
 	var row := HBoxContainer.new()
 	add_button(row, "Bake", "Bakes what has changed, in the background.", bake)
 	add_button(row, "Fit Bounds", "Sets the bounds to the level as it is baked now.", fit_bounds)
+	add_button(row, "Edit Body", "Writes what the grid has measured into its properties, to be changed.", write_down)
 	status.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	list.custom_minimum_size.y = 130 * EditorInterface.get_editor_scale()
+	list.hide_root = true
+	list.hide_folding = true
+	list.scroll_horizontal_enabled = false
+	list.custom_minimum_size.y = 170 * EditorInterface.get_editor_scale()
 	list.item_selected.connect(choose)
 	list.allow_reselect = true
 	mend.text = "Add the Proposed Helper Edge"
@@ -62,13 +66,26 @@ func fit_bounds() -> void:
 	undo.commit_action()
 
 
+func write_down() -> void:
+	var properties: Array[String] = ["source_path", "sources", "side_view", "bodies"]
+	undo.create_action("Edit the Body of %s" % grid.name)
+	for property in properties:
+		undo.add_undo_property(grid, property, grid.get(property))
+	grid.fit_to_scene()
+	for property in properties:
+		undo.add_do_property(grid, property, grid.get(property))
+	undo.commit_action(false)
+
+
 func show_findings() -> void:
 	var findings: Array[Dictionary] = grid.get_findings()
 	list.clear()
+	var root := list.create_item()
 	for finding: Dictionary in findings.slice(0, MOST_LISTED):
-		var index := list.add_item(finding.message)
-		list.set_item_metadata(index, finding)
-		list.set_item_tooltip(index, finding.message)
+		var item := list.create_item(root)
+		item.set_text(0, finding.message)
+		item.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
+		item.set_metadata(0, finding)
 	list.visible = not findings.is_empty()
 	mend.visible = false
 	status.text = grid.get_bake_problem()
@@ -76,15 +93,14 @@ func show_findings() -> void:
 		status.text = "Findings of the audit: %d" % findings.size()
 
 
-func choose(index: int) -> void:
-	var finding: Dictionary = list.get_item_metadata(index)
-	status.text = finding.message
+func choose() -> void:
+	var finding: Dictionary = list.get_selected().get_metadata(0)
 	mend.visible = finding.has("from")
 	finding_chosen.emit(finding)
 
 
 func add_proposed_edge() -> void:
-	var finding: Dictionary = list.get_item_metadata(list.get_selected_items()[0])
+	var finding: Dictionary = list.get_selected().get_metadata(0)
 	var edge: Node = ClassDB.instantiate("WendwayHelperEdge3D" if grid is Node3D else "WendwayHelperEdge2D")
 	edge.name = "HelperEdge"
 	edge.position = grid.to_local(finding.from)

@@ -15,7 +15,6 @@ var links: Links
 var edited: Node
 ## The finding that has been clicked in the audit's list.
 var shown := {}
-var known_grids := {}
 var eye := Transform3D.IDENTITY
 
 
@@ -29,12 +28,10 @@ func _init(host: EditorPlugin) -> void:
 
 func _enter_tree() -> void:
 	plugin.add_inspector_plugin(inspector)
-	get_tree().node_added.connect(note_node)
 
 
 func _exit_tree() -> void:
 	plugin.remove_inspector_plugin(inspector)
-	get_tree().node_added.disconnect(note_node)
 
 
 func _process(_delta: float) -> void:
@@ -79,21 +76,3 @@ func show_finding(finding: Dictionary) -> void:
 	shown = finding
 	View.look_at_place(finding.position)
 	plugin.update_overlays()
-
-
-## A node of a saved scene has its owner before it enters the tree, and one that the user adds gets it afterward.
-func note_node(node: Node) -> void:
-	if not GridInspector.is_a_grid(node) or known_grids.has(node.get_instance_id()):
-		return
-	known_grids[node.get_instance_id()] = true
-	if node.owner == null and node.scene_file_path.is_empty():
-		fit_if_new.call_deferred(node.get_instance_id())
-
-
-func fit_if_new(id: int) -> void:
-	var grid := instance_from_id(id) as Node
-	var scene := EditorInterface.get_edited_scene_root()
-	if grid and scene and (grid == scene or grid.owner == scene) and grid.bodies.is_empty():
-		# A copy of another grid keeps that one's settings.
-		if grid.mover == null and grid.source_path.is_empty() and not grid.get("layer_paths"):
-			grid.fit_to_scene()
