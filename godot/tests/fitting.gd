@@ -231,6 +231,17 @@ func test_a_scene_that_lists_its_layers_opens_with_just_those() -> void:
 	check(bare(world, converted).checksum() == grid.checksum())
 
 
+func test_a_scene_whose_body_was_taken_away_keeps_a_cell_for_each_tile() -> void:
+	var world := put(Node2D.new(), self)
+	var layer := square_tiles(world)
+	layer.position = Vector2(5, 5)
+	paint(layer, Rect2i(0, 0, 3, 1), GROUND)
+	box_2d(world, at(2, 0) + layer.position, Vector2(16, 16))
+	person(world, at(0, 0), 8, 8)
+	var floors: PackedVector2Array = bare(layer, {"source_path": ^"../..", "sources": 11}).get_floors()
+	check(floors == PackedVector2Array([at(0, 0) + layer.position, at(1, 0) + layer.position]), floors)
+
+
 func test_a_new_body_is_in_pixels_on_a_2d_grid() -> void:
 	var world := put(Node2D.new(), self)
 	box_2d(world, Vector2(576, 324), Vector2(100, 100))

@@ -6,7 +6,7 @@ namespace Wendway;
 
 using Godot;
 
-/// <summary>Steers the body that it is a child of. Put it at the body's feet, call <c>SetDestination</c>, and in every physics frame pass the body's velocity through <c>Steer</c>. By itself it needs only a grid in the scene. As one of a swarm, it also keeps clear of the others and can chase the swarm's target.</summary>
+/// <summary>Steers the body that it is below, whose feet and size it finds from the collision shapes. Call <c>SetDestination</c>, and in every physics frame pass the body's velocity through <c>Steer</c>. By itself it needs only a grid in the scene. As one of a swarm, it also keeps clear of the others and can chase the swarm's target.</summary>
 public sealed class WendwayAgent2D : WendwayObject<Node2D>
 {
     private const string ClassName = "WendwayAgent2D";
@@ -27,14 +27,14 @@ public sealed class WendwayAgent2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.SwarmPath, Variant.From(value));
     }
 
-    /// <summary>Without a swarm, the grid. With none it takes the one above it, or else the first in the scene.</summary>
+    /// <summary>Without a swarm, the grid. With none it takes the one above it, or else the nearest in the scene.</summary>
     public NodePath GridPath
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.GridPath));
         set => Variants.Set(Native, PropertyName.GridPath, Variant.From(value));
     }
 
-    /// <summary>In a swarm, its radius, or 0 for that of the swarm's mover. At most half a cell, unless that mover is larger or has a body. It is fixed once the agent has joined.</summary>
+    /// <summary>Its radius, or 0 for its character's. In a swarm it is at most that of the swarm's mover, and is fixed once the agent has joined.</summary>
     public double Radius
     {
         get => Variants.Take<double>(Native.Get(PropertyName.Radius));
@@ -62,7 +62,7 @@ public sealed class WendwayAgent2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.Handling, Variant.From(value?.Native));
     }
 
-    /// <summary>Without a swarm, its body and tags. With none it has those of the grid's mover.</summary>
+    /// <summary>Without a swarm, its body and tags. With none it has the tags of the grid's mover, and the body that suits its size.</summary>
     public WendwayMover? Mover
     {
         get => Variants.TakeWrapper(Native.Get(PropertyName.Mover), WendwayMover.Wrap);
@@ -74,6 +74,13 @@ public sealed class WendwayAgent2D : WendwayObject<Node2D>
     {
         get => Variants.Take<double>(Native.Get(PropertyName.StopDistance));
         set => Variants.Set(Native, PropertyName.StopDistance, Variant.From(value));
+    }
+
+    /// <summary>In a swarm, the size of its destination and how near it comes. This holds from the next <c>SetDestination</c>.</summary>
+    public WendwayExtent? Extent
+    {
+        get => Variants.TakeWrapper(Native.Get(PropertyName.Extent), WendwayExtent.Wrap);
+        set => Variants.Set(Native, PropertyName.Extent, Variant.From(value?.Native));
     }
 
     /// <summary>Whether it stands still on a helper edge with no vehicle or launch, until the game has carried it across or calls <c>EndRide</c>.</summary>
@@ -255,6 +262,7 @@ public sealed class WendwayAgent2D : WendwayObject<Node2D>
         public static readonly StringName Handling = "handling";
         public static readonly StringName Mover = "mover";
         public static readonly StringName StopDistance = "stop_distance";
+        public static readonly StringName Extent = "extent";
         public static readonly StringName GameEndsRides = "game_ends_rides";
         public static readonly StringName DebugDraw = "debug_draw";
     }

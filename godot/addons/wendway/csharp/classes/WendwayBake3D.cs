@@ -45,7 +45,7 @@ public sealed class WendwayBake3D : WendwayObject<RefCounted>
         set => Variants.Set(Native, PropertyName.MaxSlope, Variant.From(value));
     }
 
-    /// <summary>How many threads it runs on, or 0 for none of its own. The result is the same.</summary>
+    /// <summary>How many threads it runs on, or 0 for none of its own. The result is the same. The web has none.</summary>
     public long ThreadCount
     {
         get => Variants.Take<long>(Native.Get(PropertyName.ThreadCount));

@@ -34,6 +34,20 @@ public sealed class WendwayBlocker2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.IsRound, Variant.From(value));
     }
 
+    /// <summary>How many seconds it takes a swarm's agents to break it, or -1 if they cannot. They weigh that against the way round.</summary>
+    public double BreakSeconds
+    {
+        get => Variants.Take<double>(Native.Get(PropertyName.BreakSeconds));
+        set => Variants.Set(Native, PropertyName.BreakSeconds, Variant.From(value));
+    }
+
+    /// <summary>Movers whose keys have any of these tags leave it standing.</summary>
+    public long SparedByTags
+    {
+        get => Variants.Take<long>(Native.Get(PropertyName.SparedByTags));
+        set => Variants.Set(Native, PropertyName.SparedByTags, Variant.From(value));
+    }
+
     /// <summary>Its tags, which a mover may be barred from or, at a fence, hold as keys.</summary>
     public long Tags
     {
@@ -41,7 +55,7 @@ public sealed class WendwayBlocker2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.Tags, Variant.From(value));
     }
 
-    /// <summary>The grid, if that is not above it in the tree.</summary>
+    /// <summary>The grid. With none it takes the one above it, or else the nearest in the scene.</summary>
     public NodePath GridPath
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.GridPath));
@@ -65,6 +79,8 @@ public sealed class WendwayBlocker2D : WendwayObject<Node2D>
     {
         public static readonly StringName Size = "size";
         public static readonly StringName IsRound = "is_round";
+        public static readonly StringName BreakSeconds = "break_seconds";
+        public static readonly StringName SparedByTags = "spared_by_tags";
         public static readonly StringName Tags = "tags";
         public static readonly StringName GridPath = "grid_path";
     }

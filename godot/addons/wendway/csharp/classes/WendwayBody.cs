@@ -6,7 +6,7 @@ namespace Wendway;
 
 using Godot;
 
-/// <summary>An upright cylinder that walks, and perhaps jumps. It goes in a grid's <c>Bodies</c>. Lengths are world units, so pixels in 2D; the defaults are a person's in metres.</summary>
+/// <summary>An upright cylinder that walks, and perhaps jumps. It goes in a grid's <c>bodies</c>. Lengths are world units. The defaults are a person's in metres, and a 2D grid turns those that you have not changed into pixels.</summary>
 public sealed class WendwayBody : WendwayObject<Resource>
 {
     private const string ClassName = "WendwayBody";

@@ -20,7 +20,7 @@ public sealed class WendwayDesirePaths3D : WendwayObject<Node3D>
     /// <exception cref="System.ArgumentException">It is null, or of another class.</exception>
     public static WendwayDesirePaths3D Wrap(GodotObject native) => new(native);
 
-    /// <summary>The grid, if that is not above it in the tree.</summary>
+    /// <summary>The grid. With none it takes the one above it, or else the nearest in the scene.</summary>
     public NodePath GridPath
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.GridPath));

@@ -41,7 +41,7 @@ public sealed class WendwayFloor3D : WendwayObject<Node3D>
         set => Variants.Set(Native, PropertyName.Tags, Variant.From(value));
     }
 
-    /// <summary>The grid, if that is not above it in the tree.</summary>
+    /// <summary>The grid. With none it takes the one above it, or else the nearest in the scene.</summary>
     public NodePath GridPath
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.GridPath));

@@ -6,7 +6,7 @@ namespace Wendway;
 
 using Godot;
 
-/// <summary>Where movers can go, baked from maps, bodies, meshes or navigation regions, or laid from code. Positions are global.</summary>
+/// <summary>Where movers can go. Add it anywhere in a scene, and at its first bake it finds the level and measures the characters. Code can lay its ground instead. Positions are global.</summary>
 public sealed class WendwayGrid2D : WendwayObject<Node2D>
 {
     private const string ClassName = "WendwayGrid2D";
@@ -20,11 +20,41 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
     /// <exception cref="System.ArgumentException">It is null, or of another class.</exception>
     public static WendwayGrid2D Wrap(GodotObject native) => new(native);
 
-    /// <summary>The layers. With none, it takes those of its source, or else its parent and its children that are layers.</summary>
-    public NodePath[] LayerPaths
+    /// <summary>How it reads the scene. <c>Automatic</c> chooses one of the others at the first bake.</summary>
+    public ModeEnum Mode
     {
-        get => Variants.TakeArray(Native.Get(PropertyName.LayerPaths), item => Variants.Take<NodePath>(item));
-        set => Variants.Set(Native, PropertyName.LayerPaths, Variants.TypedArray("NodePath", value, item => Variant.From(item)));
+        get => Variants.Take<ModeEnum>(Native.Get(PropertyName.Mode));
+        set => Variants.Set(Native, PropertyName.Mode, Variant.From(value));
+    }
+
+    /// <summary>The choices for <see cref="Mode"/>.</summary>
+    public enum ModeEnum : long
+    {
+        Automatic,
+        Tiles,
+        Shapes,
+        ShapesInCells,
+        FromCode,
+    }
+
+    /// <summary>What it chose at its last bake, in words.</summary>
+    public string Chosen
+    {
+        get => Variants.Take<string>(Native.Get(PropertyName.Chosen));
+    }
+
+    /// <summary>The node at and below which the level lies. With none, it takes a map that is its parent or its child, or else its scene.</summary>
+    public NodePath SourcePath
+    {
+        get => Variants.Take<NodePath>(Native.Get(PropertyName.SourcePath));
+        set => Variants.Set(Native, PropertyName.SourcePath, Variant.From(value));
+    }
+
+    /// <summary>Nothing at or below these nodes is baked.</summary>
+    public NodePath[] IgnoredPaths
+    {
+        get => Variants.TakeArray(Native.Get(PropertyName.IgnoredPaths), item => Variants.Take<NodePath>(item));
+        set => Variants.Set(Native, PropertyName.IgnoredPaths, Variants.TypedArray("NodePath", value, item => Variant.From(item)));
     }
 
     /// <summary>Whether only obstacles are painted, so that every tile is solid and the empty cells of <c>Region</c> are floors.</summary>
@@ -76,14 +106,7 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.CollisionMask, Variant.From(value));
     }
 
-    /// <summary>A GridMap, or any node at and below which the level lies. With none, it takes its parent if that is a GridMap, or a child that is one.</summary>
-    public NodePath SourcePath
-    {
-        get => Variants.Take<NodePath>(Native.Get(PropertyName.SourcePath));
-        set => Variants.Set(Native, PropertyName.SourcePath, Variant.From(value));
-    }
-
-    /// <summary>What is baked of that.</summary>
+    /// <summary>What is baked of its source. While this has its default, a grid that finds its own source or body chooses. With <c>Meshes</c>, a GridMap's items that have no collision shapes count by their meshes.</summary>
     public SourcesEnum Sources
     {
         get => Variants.Take<SourcesEnum>(Native.Get(PropertyName.Sources));
@@ -101,14 +124,14 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         DisabledLayers = 64,
     }
 
-    /// <summary>Those who use it. With any, the cells, steps, headroom and slopes follow from them, and movers keep their radius from walls and drops. A change holds from the next bake.</summary>
+    /// <summary>Those who use it, in place of the ones that it would measure. With any, the cells, steps, headroom and slopes follow from them, and movers keep their radius from walls and drops. A change holds from the next bake.</summary>
     public WendwayBody?[] Bodies
     {
         get => Variants.TakeArray(Native.Get(PropertyName.Bodies), item => Variants.TakeWrapper(item, WendwayBody.Wrap));
         set => Variants.Set(Native, PropertyName.Bodies, Variants.TypedArray("WendwayBody", value, item => Variant.From(item?.Native)));
     }
 
-    /// <summary>With bodies, whether the level is a platformer's, seen from the side.</summary>
+    /// <summary>Whether the level is a platformer's, seen from the side. A 2D grid that measures its own bodies can also tell by itself.</summary>
     public bool SideView
     {
         get => Variants.Take<bool>(Native.Get(PropertyName.SideView));
@@ -129,7 +152,7 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.Bounds, Variant.From(value));
     }
 
-    /// <summary>Where it bakes in the background, at first and whenever the level has changed. Otherwise a game's first bake is made as the grid is first used.</summary>
+    /// <summary>Where it bakes in the background, at first and whenever the level has changed. Otherwise a game's first bake is made as the grid is first used, or in its first frame. Cells that are a map's own follow the map unless this is <c>Never</c>.</summary>
     public AutoBakeEnum AutoBake
     {
         get => Variants.Take<AutoBakeEnum>(Native.Get(PropertyName.AutoBake));
@@ -291,9 +314,17 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
     public WendwayStoredBake? StoreBake() =>
         Variants.TakeWrapper(Variants.Call(Native, MethodName.StoreBake), WendwayStoredBake.Wrap);
 
-    /// <summary>Chooses its source, its sources and a body from what is in its scene, as the editor does for a new grid. That holds from the next bake.</summary>
+    /// <summary>Writes the source, the sources, the view and the bodies that suit its scene into its properties, where you can change them. That holds from the next bake.</summary>
     public void FitToScene() =>
         Variants.Call(Native, MethodName.FitToScene);
+
+    /// <summary>What it chose at its last bake: its <c>mode</c>, its <c>source</c> node, its <c>sources</c>, <c>side_view</c>, and copies of its <c>bodies</c>.</summary>
+    public Godot.Collections.Dictionary GetChoices() =>
+        Variants.Take<Godot.Collections.Dictionary>(Variants.Call(Native, MethodName.GetChoices));
+
+    /// <summary>The same in words.</summary>
+    public string GetChosen() =>
+        Variants.Take<string>(Variants.Call(Native, MethodName.GetChosen));
 
     /// <summary>A global box around all that has been baked or laid.</summary>
     public Rect2 GetLevelBounds() =>
@@ -303,7 +334,7 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
     public void Refresh() =>
         Variants.Call(Native, MethodName.Refresh);
 
-    /// <summary>Reads one cell of the map again, in the map's coordinates. Call it after changing that cell.</summary>
+    /// <summary>Reads one cell of the map again, in the map's coordinates, so that a change of that cell counts at once.</summary>
     public bool UpdateCell(Vector2I cell) =>
         Variants.Take<bool>(Variants.Call(Native, MethodName.UpdateCell, Variant.From(cell)));
 
@@ -315,9 +346,9 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
     public Vector2I CellToMap(Vector2I cell) =>
         Variants.Take<Vector2I>(Variants.Call(Native, MethodName.CellToMap, Variant.From(cell)));
 
-    /// <summary>Lays a flat map from rows of characters: <c>.</c> is ground, <c>S</c> swamp, <c>W</c> water and <c>#</c> a wall.</summary>
-    public bool LoadText(string text) =>
-        Variants.Take<bool>(Variants.Call(Native, MethodName.LoadText, Variant.From(text)));
+    /// <summary>Lays a flat map from rows of characters: <c>.</c> is ground, <c>S</c> swamp, <c>W</c> water, <c>_</c> a pit and <c>#</c> a wall. For a legend of your own, give a cost factor for each of some symbols, and tags if you like. A cost of 0 is a wall, and -1 a pit.</summary>
+    public bool LoadText(string text, string symbols = "", float[]? costs = null, int[]? tags = null) =>
+        Variants.Take<bool>(Variants.Call(Native, MethodName.LoadText, Variant.From(text), Variant.From(symbols), Variant.From(costs ?? System.Array.Empty<float>()), Variant.From(tags ?? System.Array.Empty<int>())));
 
     /// <summary>Lays a rectangle of floors, row by row. A cost of 0 is no floor. Heights are in world units above the first cell's bottom. An empty array means a cost of 1, a height of 0 or no tags throughout.</summary>
     public bool SetFloors(Vector2I first, Vector2I size, float[]? costs = null, float[]? heights = null, int[]? tags = null) =>
@@ -489,10 +520,28 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         remove => Native.Disconnect(SignalName.Inspected, Callable.From(value));
     }
 
+    /// <summary>It chooses one of the other modes at its first bake.</summary>
+    public const int MODE_AUTOMATIC = 0;
+
+    /// <summary>Its cells are those of a TileMapLayer or a GridMap, and it has no bodies.</summary>
+    public const int MODE_TILES = 1;
+
+    /// <summary>It bakes shapes for its <c>Bodies</c>, or with none for those that it measures.</summary>
+    public const int MODE_SHAPES = 2;
+
+    /// <summary>It bakes shapes into cells of <c>CellSize</c>, and has no bodies.</summary>
+    public const int MODE_SHAPES_IN_CELLS = 3;
+
+    /// <summary>It reads nothing from the scene.</summary>
+    public const int MODE_FROM_CODE = 4;
+
     /// <summary>The name that Godot has for each property.</summary>
     public static class PropertyName
     {
-        public static readonly StringName LayerPaths = "layer_paths";
+        public static readonly StringName Mode = "mode";
+        public static readonly StringName Chosen = "chosen";
+        public static readonly StringName SourcePath = "source_path";
+        public static readonly StringName IgnoredPaths = "ignored_paths";
         public static readonly StringName TilesAreObstacles = "tiles_are_obstacles";
         public static readonly StringName Region = "region";
         public static readonly StringName SolidData = "solid_data";
@@ -500,7 +549,6 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         public static readonly StringName LadderData = "ladder_data";
         public static readonly StringName CellSize = "cell_size";
         public static readonly StringName CollisionMask = "collision_mask";
-        public static readonly StringName SourcePath = "source_path";
         public static readonly StringName Sources = "sources";
         public static readonly StringName Bodies = "bodies";
         public static readonly StringName SideView = "side_view";
@@ -534,6 +582,8 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         public static readonly StringName GetTrimmedCount = "get_trimmed_count";
         public static readonly StringName StoreBake = "store_bake";
         public static readonly StringName FitToScene = "fit_to_scene";
+        public static readonly StringName GetChoices = "get_choices";
+        public static readonly StringName GetChosen = "get_chosen";
         public static readonly StringName GetLevelBounds = "get_level_bounds";
         public static readonly StringName Refresh = "refresh";
         public static readonly StringName UpdateCell = "update_cell";

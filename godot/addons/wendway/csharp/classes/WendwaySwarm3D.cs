@@ -20,7 +20,7 @@ public sealed class WendwaySwarm3D : WendwayObject<Node3D>
     /// <exception cref="System.ArgumentException">It is null, or of another class.</exception>
     public static WendwaySwarm3D Wrap(GodotObject native) => new(native);
 
-    /// <summary>The grid, if that is not above it in the tree.</summary>
+    /// <summary>The grid. With none it takes the one above it, or else the nearest in the scene.</summary>
     public NodePath GridPath
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.GridPath));
@@ -32,6 +32,13 @@ public sealed class WendwaySwarm3D : WendwayObject<Node3D>
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.TargetPath));
         set => Variants.Set(Native, PropertyName.TargetPath, Variant.From(value));
+    }
+
+    /// <summary>The size of that node, and how near the agents come. With one, they surround it.</summary>
+    public WendwayExtent? TargetExtent
+    {
+        get => Variants.TakeWrapper(Native.Get(PropertyName.TargetExtent), WendwayExtent.Wrap);
+        set => Variants.Set(Native, PropertyName.TargetExtent, Variant.From(value?.Native));
     }
 
     /// <summary>A MultiMeshInstance to fill. Each instance's custom data is the agent's state, its speed, its own value and its group's slot.</summary>
@@ -159,7 +166,7 @@ public sealed class WendwaySwarm3D : WendwayObject<Node3D>
         set => Variants.Set(Native, PropertyName.RoutesPerStep, Variant.From(value));
     }
 
-    /// <summary>How many threads step it, or 0 for none of its own. The result is the same.</summary>
+    /// <summary>How many threads step it, or 0 for none of its own. The result is the same. The web has none.</summary>
     public long ThreadCount
     {
         get => Variants.Take<long>(Native.Get(PropertyName.ThreadCount));
@@ -575,6 +582,7 @@ public sealed class WendwaySwarm3D : WendwayObject<Node3D>
     {
         public static readonly StringName GridPath = "grid_path";
         public static readonly StringName TargetPath = "target_path";
+        public static readonly StringName TargetExtent = "target_extent";
         public static readonly StringName MultimeshPath = "multimesh_path";
         public static readonly StringName Radius = "radius";
         public static readonly StringName Speed = "speed";

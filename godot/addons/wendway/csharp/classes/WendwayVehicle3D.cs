@@ -62,7 +62,7 @@ public sealed class WendwayVehicle3D : WendwayObject<Node3D>
         set => Variants.Set(Native, PropertyName.Tags, Variant.From(value));
     }
 
-    /// <summary>The grid. With none it takes the one above it, or else the first in the scene.</summary>
+    /// <summary>The grid. With none it takes the one above it, or else the nearest in the scene.</summary>
     public NodePath GridPath
     {
         get => Variants.Take<NodePath>(Native.Get(PropertyName.GridPath));
