@@ -5,6 +5,8 @@ extends Node
 
 func _ready() -> void:
 	var grid := WendwayGrid2D.new()
+	# Clear of the features below, which find it by themselves.
+	grid.position = Vector2(160, 160)
 	add_child(grid)
 	grid.load_text("....")
 	var idle := WendwayHelperEdge2D.new()

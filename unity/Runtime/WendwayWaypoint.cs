@@ -36,8 +36,9 @@ namespace Wendway.Unity
                     var edge = GraphEdge.Default;
                     edge.From = ids[waypoint];
                     edge.Weight = index < waypoint.weights.Length ? waypoint.weights[index] : 1;
-                    if (waypoint.next[index] != null && ids.TryGetValue(waypoint.next[index], out edge.To))
+                    if (waypoint.next[index] != null && ids.TryGetValue(waypoint.next[index], out var to))
                     {
+                        edge.To = to;
                         graph.AddEdge(edge);
                     }
                 }

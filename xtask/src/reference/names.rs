@@ -11,8 +11,10 @@ const HEADING: &str = "| Rust | C | C# | GDScript |";
 pub fn check(shell: &Shell) -> Result<()> {
     let rust = rust_in(shell, "src")?;
     let others = ["include/wendway.h", "tests/interfaces/csharp.txt", "tests/interfaces/godot.txt"];
-    let languages =
-        [Ok(rust)].into_iter().chain(others.map(|path| shell.read_file(path))).collect::<Result<Vec<_>, _>>()?;
+    // The record of C# has a property as its getter.
+    let with_properties =
+        |path| shell.read_file(path).map(|record| format!("{record}{}", record.replace(".get_", ".")));
+    let languages = [Ok(rust)].into_iter().chain(others.map(with_properties)).collect::<Result<Vec<_>, _>>()?;
     let quoted = Regex::new("`(.*?)`")?;
     for page in sources(shell, "docs", "md")? {
         let text = shell.read_file(&page)?;

@@ -17,22 +17,22 @@ namespace Wendway
         private uint body;
 
         /// <summary>World units a second on plain ground. Default 1.</summary>
-        public ref float Speed => ref Filled().speed;
+        public float Speed { get => Filled().speed; set => Filled().speed = value; }
 
         /// <summary>The side of its square body, from 1 (the default) to 16 cells.</summary>
-        public ref uint SizeInCells => ref Filled().sizeInCells;
+        public uint SizeInCells { get => Filled().sizeInCells; set => Filled().sizeInCells = value; }
 
         /// <summary>It keeps off floors and helper edges that have any of these tags.</summary>
-        public ref uint BarredTags => ref Filled().barredTags;
+        public uint BarredTags { get => Filled().barredTags; set => Filled().barredTags = value; }
 
         /// <summary>It passes fences that have any of these tags, and pays the tag costs that name any.</summary>
-        public ref uint KeyTags => ref Filled().keyTags;
+        public uint KeyTags { get => Filled().keyTags; set => Filled().keyTags = value; }
 
         /// <summary>
         /// The number of one of its grid's bodies, which it has in place of a square of cells. On a grid that was made
         /// for bodies, the default of 0 stands for the first.
         /// </summary>
-        public ref uint Body => ref Filled().body;
+        public uint Body { get => Filled().body; set => Filled().body = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Mover Default
@@ -82,7 +82,7 @@ namespace Wendway
         public ref Vec3 CellSize => ref Filled().cellSize;
 
         /// <summary>A <c>Diagonals</c> value. Default <c>Diagonals.BothSidesOpen</c>.</summary>
-        public ref Diagonals Diagonals => ref Filled().diagonals;
+        public Diagonals Diagonals { get => Filled().diagonals; set => Filled().diagonals = value; }
 
         /// <summary>True if a diagonal step is no longer than a straight one, as in most roguelikes.</summary>
         public bool DiagonalCountsAsStraight
@@ -92,25 +92,25 @@ namespace Wendway
         }
 
         /// <summary>The tallest step up. Default 1.</summary>
-        public ref float JumpHeight => ref Filled().jumpHeight;
+        public float JumpHeight { get => Filled().jumpHeight; set => Filled().jumpHeight = value; }
 
         /// <summary>The tallest step down. Default 1.</summary>
-        public ref float DropHeight => ref Filled().dropHeight;
+        public float DropHeight { get => Filled().dropHeight; set => Filled().dropHeight = value; }
 
         /// <summary>The free height that a mover needs above a floor. Default 1.</summary>
-        public ref float Headroom => ref Filled().headroom;
+        public float Headroom { get => Filled().headroom; set => Filled().headroom = value; }
 
         /// <summary>How far up or down a position may move to land on a floor. Default 1.</summary>
-        public ref float SnapHeight => ref Filled().snapHeight;
+        public float SnapHeight { get => Filled().snapHeight; set => Filled().snapHeight = value; }
 
         /// <summary>How far sideways a position may move to land on a floor. Default 0.25.</summary>
-        public ref float SnapSideways => ref Filled().snapSideways;
+        public float SnapSideways { get => Filled().snapSideways; set => Filled().snapSideways = value; }
 
         /// <summary>
         /// A <c>Hexagons</c> value. With hexagons, the cell size's x and z are both the distance between two
         /// neighbours' middles.
         /// </summary>
-        public ref Hexagons Hexagons => ref Filled().hexagons;
+        public Hexagons Hexagons { get => Filled().hexagons; set => Filled().hexagons = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GridOptions Default
@@ -235,31 +235,31 @@ namespace Wendway
         internal uint dropsThrough;
 
         /// <summary>Its middle keeps this far from walls and drops. Default 0.4.</summary>
-        public ref float Radius => ref Filled().radius;
+        public float Radius { get => Filled().radius; set => Filled().radius = value; }
 
         /// <summary>The free height that it needs. Default 1.8.</summary>
-        public ref float Height => ref Filled().height;
+        public float Height { get => Filled().height; set => Filled().height = value; }
 
         /// <summary>The tallest step that it walks up or down. Default 0.3.</summary>
-        public ref float StepHeight => ref Filled().stepHeight;
+        public float StepHeight { get => Filled().stepHeight; set => Filled().stepHeight = value; }
 
         /// <summary>The steepest ground that it walks on, in degrees. Default 45.</summary>
-        public ref float MaxSlope => ref Filled().maxSlope;
+        public float MaxSlope { get => Filled().maxSlope; set => Filled().maxSlope = value; }
 
         /// <summary>How high its feet get in a full jump. With the default, 0, it cannot jump.</summary>
-        public ref float JumpHeight => ref Filled().jumpHeight;
+        public float JumpHeight { get => Filled().jumpHeight; set => Filled().jumpHeight = value; }
 
         /// <summary>The longest safe drop, from floor to floor. With the default, 0, it never leaps down.</summary>
-        public ref float DropHeight => ref Filled().dropHeight;
+        public float DropHeight { get => Filled().dropHeight; set => Filled().dropHeight = value; }
 
         /// <summary>Its greatest speed over the ground in a leap. Default 5.</summary>
-        public ref float RunSpeed => ref Filled().runSpeed;
+        public float RunSpeed { get => Filled().runSpeed; set => Filled().runSpeed = value; }
 
         /// <summary>How quickly it gathers speed in a fall. Default 9.8.</summary>
-        public ref float Gravity => ref Filled().gravity;
+        public float Gravity { get => Filled().gravity; set => Filled().gravity = value; }
 
         /// <summary>Its speed on a ladder. With the default, 0, it cannot climb.</summary>
-        public ref float ClimbSpeed => ref Filled().climbSpeed;
+        public float ClimbSpeed { get => Filled().climbSpeed; set => Filled().climbSpeed = value; }
 
         /// <summary>
         /// True if it can let itself fall through a one-way platform, by no more than <c>DropHeight</c>.
@@ -310,7 +310,7 @@ namespace Wendway
         public ref Vec3 Origin => ref Filled().origin;
 
         /// <summary>The side of a cell. With the default, 0, it is half the least radius.</summary>
-        public ref float CellSize => ref Filled().cellSize;
+        public float CellSize { get => Filled().cellSize; set => Filled().cellSize = value; }
 
         /// <summary>True if the level is a platformer's: one row of columns along x, with y up.</summary>
         public bool SideView
@@ -418,10 +418,10 @@ namespace Wendway
         public ref Cell First => ref Filled().first;
 
         /// <summary>Cells along x.</summary>
-        public ref uint Width => ref Filled().width;
+        public uint Width { get => Filled().width; set => Filled().width = value; }
 
         /// <summary>Cells along z.</summary>
-        public ref uint Depth => ref Filled().depth;
+        public uint Depth { get => Filled().depth; set => Filled().depth = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static FloorMap Default
@@ -519,10 +519,10 @@ namespace Wendway
         private Vec3 regionMax;
 
         /// <summary>The steepest floor, in degrees. Default 50.</summary>
-        public ref float MaxSlope => ref Filled().maxSlope;
+        public float MaxSlope { get => Filled().maxSlope; set => Filled().maxSlope = value; }
 
         /// <summary>A thin wall no taller than this is stepped over and makes no fence. Default 0.25.</summary>
-        public ref float KerbHeight => ref Filled().kerbHeight;
+        public float KerbHeight { get => Filled().kerbHeight; set => Filled().kerbHeight = value; }
 
         /// <summary>
         /// True to bake only the box below again. With false, the ground within the mesh's convex outline is replaced,
@@ -592,13 +592,13 @@ namespace Wendway
         public ref Vec3 To => ref Filled().to;
 
         /// <summary>A <c>PriceUnit</c> value. Default <c>PriceUnit.Seconds</c>.</summary>
-        public ref PriceUnit PriceUnit => ref Filled().priceUnit;
+        public PriceUnit PriceUnit { get => Filled().priceUnit; set => Filled().priceUnit = value; }
 
         /// <summary>What it takes to use, in that unit. Default 1.</summary>
-        public ref double Price => ref Filled().price;
+        public double Price { get => Filled().price; set => Filled().price = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>True if it also leads back. Default false.</summary>
         public bool TwoWay
@@ -615,34 +615,34 @@ namespace Wendway
         }
 
         /// <summary>The tags that a mover may be barred from.</summary>
-        public ref uint Tags => ref Filled().tags;
+        public uint Tags { get => Filled().tags; set => Filled().tags = value; }
 
         /// <summary>How many of a swarm's agents can be on it at once. Default 0, which is any number.</summary>
-        public ref uint Capacity => ref Filled().capacity;
+        public uint Capacity { get => Filled().capacity; set => Filled().capacity = value; }
 
         /// <summary>
         /// An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that
         /// is there, rides, and steps off at the end. The price is the time of the ride.
         /// </summary>
-        public ref ulong Vehicle => ref Filled().vehicle;
+        public ulong Vehicle { get => Filled().vehicle; set => Filled().vehicle = value; }
 
         /// <summary>
         /// The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean
         /// wait counts in routes and quotes.
         /// </summary>
-        public ref double Period => ref Filled().period;
+        public double Period { get => Filled().period; set => Filled().period = value; }
 
         /// <summary>The seconds that the vehicle stays.</summary>
-        public ref double Stay => ref Filled().stay;
+        public double Stay { get => Filled().stay; set => Filled().stay = value; }
 
         /// <summary>
         /// The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the
         /// price.
         /// </summary>
-        public ref float LaunchSpeed => ref Filled().launchSpeed;
+        public float LaunchSpeed { get => Filled().launchSpeed; set => Filled().launchSpeed = value; }
 
         /// <summary>What pulls a launched mover down. Default 9.8.</summary>
-        public ref float Gravity => ref Filled().gravity;
+        public float Gravity { get => Filled().gravity; set => Filled().gravity = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static HelperEdge Default
@@ -684,7 +684,7 @@ namespace Wendway
         private ulong userData;
 
         /// <summary>A <c>FencePlace</c> value, which says which of the next four fields count.</summary>
-        public ref FencePlace Place => ref Filled().place;
+        public FencePlace Place { get => Filled().place; set => Filled().place = value; }
 
         /// <summary>The cell on one hand.</summary>
         public ref Cell FromCell => ref Filled().fromCell;
@@ -706,10 +706,10 @@ namespace Wendway
         }
 
         /// <summary>A mover that holds one of these tags as a key passes.</summary>
-        public ref uint Tags => ref Filled().tags;
+        public uint Tags { get => Filled().tags; set => Filled().tags = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Fence Default
@@ -768,13 +768,13 @@ namespace Wendway
         public ref Shape Shape => ref Filled().shape;
 
         /// <summary>Its top's cost factor. Default 1.</summary>
-        public ref float Cost => ref Filled().cost;
+        public float Cost { get => Filled().cost; set => Filled().cost = value; }
 
         /// <summary>Its top's tags.</summary>
-        public ref uint Tags => ref Filled().tags;
+        public uint Tags { get => Filled().tags; set => Filled().tags = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>
         /// True if it is a lift or a ferry. That is no part of the ground, so moving it changes no route. Only the
@@ -825,13 +825,13 @@ namespace Wendway
         public ref Shape Shape => ref Filled().shape;
 
         /// <summary>What those floors' cost factors are multiplied by, or 0 (the default) to block them.</summary>
-        public ref float Cost => ref Filled().cost;
+        public float Cost { get => Filled().cost; set => Filled().cost = value; }
 
         /// <summary>The tags that they gain.</summary>
-        public ref uint Tags => ref Filled().tags;
+        public uint Tags { get => Filled().tags; set => Filled().tags = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Area Default
@@ -886,12 +886,12 @@ namespace Wendway
         }
 
         /// <summary>How long breaking it takes. Default 0.</summary>
-        public ref double Seconds => ref Filled().seconds;
+        public double Seconds { get => Filled().seconds; set => Filled().seconds = value; }
 
         /// <summary>
         /// Movers whose <c>KeyTags</c> have any of these leave it standing, as its builders would. Default none.
         /// </summary>
-        public ref uint SparedByTags => ref Filled().sparedByTags;
+        public uint SparedByTags { get => Filled().sparedByTags; set => Filled().sparedByTags = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Breakable Default
@@ -1010,19 +1010,19 @@ namespace Wendway
         private double seconds;
 
         /// <summary>A <c>ScatterKind</c> value.</summary>
-        public ref ScatterKind Kind => ref Filled().kind;
+        public ScatterKind Kind { get => Filled().kind; set => Filled().kind = value; }
 
         /// <summary>The same seed gives the same points.</summary>
-        public ref ulong Seed => ref Filled().seed;
+        public ulong Seed { get => Filled().seed; set => Filled().seed = value; }
 
         /// <summary>What they are around, unless they are anywhere.</summary>
         public ref Vec3 Position => ref Filled().position;
 
         /// <summary>For <c>ScatterKind.Within</c>, in world units.</summary>
-        public ref float Radius => ref Filled().radius;
+        public float Radius { get => Filled().radius; set => Filled().radius = value; }
 
         /// <summary>For <c>ScatterKind.Reachable</c>.</summary>
-        public ref double Seconds => ref Filled().seconds;
+        public double Seconds { get => Filled().seconds; set => Filled().seconds = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Scatter Default
@@ -1063,16 +1063,16 @@ namespace Wendway
         /// In cells, from middle to middle: up to 256, which is the default. Where diagonals count as straight and on
         /// hexagons, it counts steps.
         /// </summary>
-        public ref float Range => ref Filled().range;
+        public float Range { get => Filled().range; set => Filled().range = value; }
 
         /// <summary>The middle of the cone, as a direction in the world.</summary>
         public ref Vec3 Facing => ref Filled().facing;
 
         /// <summary>The cone's whole angle, in radians. The default is a full turn.</summary>
-        public ref float Cone => ref Filled().cone;
+        public float Cone { get => Filled().cone; set => Filled().cone = value; }
 
         /// <summary>Ground and fences with any of these tags stop sight as walls do: smoke, or a shut door.</summary>
-        public ref uint OpaqueTags => ref Filled().opaqueTags;
+        public uint OpaqueTags { get => Filled().opaqueTags; set => Filled().opaqueTags = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static SightOptions Default
@@ -1193,10 +1193,10 @@ namespace Wendway
         /// A <c>Reach</c> value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one
         /// start.
         /// </summary>
-        public ref Reach Reach => ref Filled().reach;
+        public Reach Reach { get => Filled().reach; set => Filled().reach = value; }
 
         /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
-        public ref float Range => ref Filled().range;
+        public float Range { get => Filled().range; set => Filled().range = value; }
 
         /// <summary>
         /// True to go straight from the very start to the very goal, bending only where something is in the way or the
@@ -1212,13 +1212,13 @@ namespace Wendway
         /// With <c>AnyAngle</c>, round each corner to this radius in world units, or to as much of it as there is room
         /// for.
         /// </summary>
-        public ref float CornerRadius => ref Filled().cornerRadius;
+        public float CornerRadius { get => Filled().cornerRadius; set => Filled().cornerRadius = value; }
 
         /// <summary>
         /// With <c>AnyAngle</c>, pass each corner of a wall this much farther off, but no farther than half way to the
         /// next wall.
         /// </summary>
-        public ref float WallMargin => ref Filled().wallMargin;
+        public float WallMargin { get => Filled().wallMargin; set => Filled().wallMargin = value; }
 
         /// <summary>
         /// True to add points to a route at any angle, so that it stays within a quarter of a cell of the ground's
@@ -1346,13 +1346,13 @@ namespace Wendway
         }
 
         /// <summary>The bound.</summary>
-        public ref double MaxSeconds => ref Filled().maxSeconds;
+        public double MaxSeconds { get => Filled().maxSeconds; set => Filled().maxSeconds = value; }
 
         /// <summary>A <c>Reach</c> value. Unless a place is reached on its floor, it may be in a wall.</summary>
-        public ref Reach Reach => ref Filled().reach;
+        public Reach Reach { get => Filled().reach; set => Filled().reach = value; }
 
         /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
-        public ref float Range => ref Filled().range;
+        public float Range { get => Filled().range; set => Filled().range = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static FieldQuery Default
@@ -1418,16 +1418,16 @@ namespace Wendway
         private uint most;
 
         /// <summary>How near a target must be, in world units. The default is any distance.</summary>
-        public ref float Range => ref Filled().range;
+        public float Range { get => Filled().range; set => Filled().range = value; }
 
         /// <summary>
         /// How far above their feet all have their eyes. The default, -1, is near the top of the mover's body, or half
         /// the grid's headroom.
         /// </summary>
-        public ref float EyeHeight => ref Filled().eyeHeight;
+        public float EyeHeight { get => Filled().eyeHeight; set => Filled().eyeHeight = value; }
 
         /// <summary>How many places are wanted at most. Default 16.</summary>
-        public ref uint Most => ref Filled().most;
+        public uint Most { get => Filled().most; set => Filled().most = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static CoverOptions Default
@@ -1477,7 +1477,7 @@ namespace Wendway
         internal uint isStopped;
 
         /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
-        public ref float StopDistance => ref Filled().stopDistance;
+        public float StopDistance { get => Filled().stopDistance; set => Filled().stopDistance = value; }
 
         /// <summary>
         /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
@@ -1493,7 +1493,7 @@ namespace Wendway
         /// The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at
         /// once.
         /// </summary>
-        public ref float Acceleration => ref Filled().acceleration;
+        public float Acceleration { get => Filled().acceleration; set => Filled().acceleration = value; }
 
         /// <summary>True if it keeps its destination and stands still. It finishes a leap or a ride first.</summary>
         public bool IsStopped
@@ -1608,13 +1608,13 @@ namespace Wendway
         public ref Vec3 ZAxis => ref Filled().zAxis;
 
         /// <summary>A <c>ColliderRole</c> value. Default <c>ColliderRole.Solid</c>.</summary>
-        public ref ColliderRole Role => ref Filled().role;
+        public ColliderRole Role { get => Filled().role; set => Filled().role = value; }
 
         /// <summary>Its top's cost factor, or 0 if nobody may walk on it. Default 1.</summary>
-        public ref float Cost => ref Filled().cost;
+        public float Cost { get => Filled().cost; set => Filled().cost = value; }
 
         /// <summary>Its top's tags.</summary>
-        public ref uint Tags => ref Filled().tags;
+        public uint Tags { get => Filled().tags; set => Filled().tags = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static ColliderOptions Default
@@ -1679,7 +1679,7 @@ namespace Wendway
         /// <summary>
         /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
         /// </summary>
-        public ref float MaxSlope => ref Filled().maxSlope;
+        public float MaxSlope { get => Filled().maxSlope; set => Filled().maxSlope = value; }
 
         /// <summary>
         /// True to bake a level plane over 2,048 cells wide only around the other colliders, if there are no bounds.
@@ -1734,30 +1734,30 @@ namespace Wendway
         private uint routesPerStep;
 
         /// <summary>The <c>Techniques</c> bits that are on. Default all.</summary>
-        public ref Techniques Techniques => ref Filled().techniques;
+        public Techniques Techniques { get => Filled().techniques; set => Filled().techniques = value; }
 
         /// <summary>Every random draw follows from this, the agent's id and the step.</summary>
-        public ref ulong Seed => ref Filled().seed;
+        public ulong Seed { get => Filled().seed; set => Filled().seed = value; }
 
         /// <summary>How long an agent is blocked before it sidesteps. Default 1.</summary>
-        public ref double SidestepAfter => ref Filled().sidestepAfter;
+        public double SidestepAfter { get => Filled().sidestepAfter; set => Filled().sidestepAfter = value; }
 
         /// <summary>How long an agent is blocked before it backs off. Default 2.</summary>
-        public ref double UncrowdAfter => ref Filled().uncrowdAfter;
+        public double UncrowdAfter { get => Filled().uncrowdAfter; set => Filled().uncrowdAfter = value; }
 
         /// <summary>How long right of way may fail an agent before it squeezes past. Default 4.</summary>
-        public ref double SqueezeAfter => ref Filled().squeezeAfter;
+        public double SqueezeAfter { get => Filled().squeezeAfter; set => Filled().squeezeAfter = value; }
 
         /// <summary>How long a traffic stamp lasts unused. Default 1.</summary>
-        public ref double StampLapsesAfter => ref Filled().stampLapsesAfter;
+        public double StampLapsesAfter { get => Filled().stampLapsesAfter; set => Filled().stampLapsesAfter = value; }
 
         /// <summary>How long an agent waits at a stamp before its own side gets a turn. Default 3.</summary>
-        public ref double StampTurnsAfter => ref Filled().stampTurnsAfter;
+        public double StampTurnsAfter { get => Filled().stampTurnsAfter; set => Filled().stampTurnsAfter = value; }
 
         /// <summary>
         /// How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
         /// </summary>
-        public ref double FieldLag => ref Filled().fieldLag;
+        public double FieldLag { get => Filled().fieldLag; set => Filled().fieldLag = value; }
 
         /// <summary>False forbids squeezes. Default true.</summary>
         public bool AllowsSqueezes
@@ -1767,13 +1767,13 @@ namespace Wendway
         }
 
         /// <summary>How many plain steps more a floor costs with an agent on it, up to 255. Default 2.</summary>
-        public ref uint OccupiedWeight => ref Filled().occupiedWeight;
+        public uint OccupiedWeight { get => Filled().occupiedWeight; set => Filled().occupiedWeight = value; }
 
         /// <summary>How many it costs instead when that agent is blocked or at rest. Default 5.</summary>
-        public ref uint BlockedWeight => ref Filled().blockedWeight;
+        public uint BlockedWeight { get => Filled().blockedWeight; set => Filled().blockedWeight = value; }
 
         /// <summary>How many routes to agents' own destinations one step plans. Default 8.</summary>
-        public ref uint RoutesPerStep => ref Filled().routesPerStep;
+        public uint RoutesPerStep { get => Filled().routesPerStep; set => Filled().routesPerStep = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static SwarmOptions Default
@@ -1900,7 +1900,7 @@ namespace Wendway
         /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
         /// for one within its stop distance and 20 times the group's default radius.
         /// </summary>
-        public ref float AggroRange => ref Filled().aggroRange;
+        public float AggroRange { get => Filled().aggroRange; set => Filled().aggroRange = value; }
 
         /// <summary>
         /// True if an agent must see a target to notice it; it then keeps after it while it is in range. Default false.
@@ -1912,7 +1912,7 @@ namespace Wendway
         }
 
         /// <summary>An agent has arrived when its edge is this near a target. Default 0.25.</summary>
-        public ref float StopDistance => ref Filled().stopDistance;
+        public float StopDistance { get => Filled().stopDistance; set => Filled().stopDistance = value; }
 
         /// <summary>True if it must also see the target, with no wall, fence or storey between. Default true.</summary>
         public bool StopNeedsSight
@@ -1969,10 +1969,10 @@ namespace Wendway
         /// At most half the width of the group's mover. Default 0, which is the radius of that mover's body, or 0.3 of
         /// the width of its square of cells.
         /// </summary>
-        public ref float Radius => ref Filled().radius;
+        public float Radius { get => Filled().radius; set => Filled().radius = value; }
 
         /// <summary>World units a second on plain ground. Default 0, which is the speed of the group's mover.</summary>
-        public ref float Speed => ref Filled().speed;
+        public float Speed { get => Filled().speed; set => Filled().speed = value; }
 
         /// <summary>
         /// True if the game moves them: it writes their real positions and reads the velocities that they want. Default
@@ -1985,7 +1985,7 @@ namespace Wendway
         }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static AgentOptions Default
@@ -2046,25 +2046,25 @@ namespace Wendway
         private float stopDistance;
 
         /// <summary>World units a second that it gains or sheds in a second. Default 0, which is at once.</summary>
-        public ref float Acceleration => ref Filled().acceleration;
+        public float Acceleration { get => Filled().acceleration; set => Filled().acceleration = value; }
 
         /// <summary>
         /// Radians a second. With a turn rate, it walks the way that it faces. Default 0, which is at once.
         /// </summary>
-        public ref float TurnRate => ref Filled().turnRate;
+        public float TurnRate { get => Filled().turnRate; set => Filled().turnRate = value; }
 
         /// <summary>
         /// It makes way for heavier agents, is never pushed by lighter ones, and divides an impulse by this. Default 1.
         /// </summary>
-        public ref float Mass => ref Filled().mass;
+        public float Mass { get => Filled().mass; set => Filled().mass = value; }
 
         /// <summary>From 0, the default, to 31.</summary>
-        public ref uint Team => ref Filled().team;
+        public uint Team { get => Filled().team; set => Filled().team = value; }
 
         /// <summary>
         /// It has arrived when its edge is this near its target or destination. Default -1, which is as its group says.
         /// </summary>
-        public ref float StopDistance => ref Filled().stopDistance;
+        public float StopDistance { get => Filled().stopDistance; set => Filled().stopDistance = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Handling Default
@@ -2102,10 +2102,10 @@ namespace Wendway
         private uint squeezesThrough;
 
         /// <summary>The teams that make way for it. Default all.</summary>
-        public ref uint Pushes => ref Filled().pushes;
+        public uint Pushes { get => Filled().pushes; set => Filled().pushes = value; }
 
         /// <summary>The teams that it may squeeze through where there is no way round. Default all.</summary>
-        public ref uint SqueezesThrough => ref Filled().squeezesThrough;
+        public uint SqueezesThrough { get => Filled().squeezesThrough; set => Filled().squeezesThrough = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static TeamRules Default
@@ -2218,7 +2218,7 @@ namespace Wendway
         /// A <c>Formation</c> value, by default a block. Slots that a wall is in the way of move to the nearest free
         /// ground.
         /// </summary>
-        public ref Formation Formation => ref Filled().formation;
+        public Formation Formation { get => Filled().formation; set => Filled().formation = value; }
 
         /// <summary>
         /// The direction that the formation faces. Default zero, which is away from where they set out.
@@ -2229,7 +2229,7 @@ namespace Wendway
         /// In a line or a block, neighbours stand this many times as far apart as if they touched. From 1 to 100;
         /// default 1.75.
         /// </summary>
-        public ref float Spacing => ref Filled().spacing;
+        public float Spacing { get => Filled().spacing; set => Filled().spacing = value; }
 
         /// <summary>True if they all go at the speed of the slowest that is still under way.</summary>
         public bool KeepsPace
@@ -2264,7 +2264,7 @@ namespace Wendway
         /// How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far
         /// as the range at which a chase ends.
         /// </summary>
-        public ref float Leash => ref Filled().leash;
+        public float Leash { get => Filled().leash; set => Filled().leash = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static OrderOptions Default
@@ -2348,7 +2348,7 @@ namespace Wendway
         }
 
         /// <summary>The action points that it costs on top to enter such a cell. Default 0.</summary>
-        public ref float ZoneCost => ref Filled().zoneCost;
+        public float ZoneCost { get => Filled().zoneCost; set => Filled().zoneCost = value; }
 
         /// <summary>
         /// True if a step costs the factor of the cell that is entered, as on a tabletop, instead of the mean of the
@@ -2396,7 +2396,7 @@ namespace Wendway
         private ulong userData;
 
         /// <summary>Those of other teams are its enemies.</summary>
-        public ref uint Team => ref Filled().team;
+        public uint Team { get => Filled().team; set => Filled().team = value; }
 
         /// <summary>True if it has a zone of control, which is the default.</summary>
         public bool HasZone
@@ -2413,7 +2413,7 @@ namespace Wendway
         }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static PawnOptions Default
@@ -2539,25 +2539,25 @@ namespace Wendway
         internal uint reserved;
 
         /// <summary>The chance that a timer which runs out goes into overtime. Default 0.5.</summary>
-        public ref float OvertimeChance => ref Filled().overtimeChance;
+        public float OvertimeChance { get => Filled().overtimeChance; set => Filled().overtimeChance = value; }
 
         /// <summary>Whether a delivery gets overtime, and how much, follows from this and its id.</summary>
-        public ref ulong Seed => ref Filled().seed;
+        public ulong Seed { get => Filled().seed; set => Filled().seed = value; }
 
         /// <summary>Seconds on top of the two legs, before difficulty. Default 10.</summary>
-        public ref double Buffer => ref Filled().buffer;
+        public double Buffer { get => Filled().buffer; set => Filled().buffer = value; }
 
         /// <summary>Default 10 seconds.</summary>
-        public ref double LeastOvertime => ref Filled().leastOvertime;
+        public double LeastOvertime { get => Filled().leastOvertime; set => Filled().leastOvertime = value; }
 
         /// <summary>Default 20 seconds.</summary>
-        public ref double MostOvertime => ref Filled().mostOvertime;
+        public double MostOvertime { get => Filled().mostOvertime; set => Filled().mostOvertime = value; }
 
         /// <summary>1 (the default) if timers follow edits by themselves, 0 if only on <c>Requote</c>.</summary>
-        public ref uint FollowsEdits => ref Filled().followsEdits;
+        public uint FollowsEdits { get => Filled().followsEdits; set => Filled().followsEdits = value; }
 
         /// <summary>1 (the default) if an edit may shorten a timer.</summary>
-        public ref uint MayShorten => ref Filled().mayShorten;
+        public uint MayShorten { get => Filled().mayShorten; set => Filled().mayShorten = value; }
 
         /// <summary>
         /// True to time a courier with a body from cell to cell, as a square of cells is, and not along its straight
@@ -2580,7 +2580,7 @@ namespace Wendway
         /// How many deliveries one step may time again after edits. Default 64. The others have their turn in the next
         /// steps, or when the game reports on them. None expires while it waits.
         /// </summary>
-        public ref uint RequotesPerStep => ref Filled().requotesPerStep;
+        public uint RequotesPerStep { get => Filled().requotesPerStep; set => Filled().requotesPerStep = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static DeliveryOptions Default
@@ -2627,10 +2627,10 @@ namespace Wendway
         public ref Vec3 Package => ref Filled().package;
 
         /// <summary>The timer and the reward are both multiplied by this. Default 1.</summary>
-        public ref float Difficulty => ref Filled().difficulty;
+        public float Difficulty { get => Filled().difficulty; set => Filled().difficulty = value; }
 
         /// <summary>What it pays at difficulty 1. Default 1.</summary>
-        public ref float BaseReward => ref Filled().baseReward;
+        public float BaseReward { get => Filled().baseReward; set => Filled().baseReward = value; }
 
         /// <summary>True to use the speeds and helper edge times that have been measured.</summary>
         public bool Calibrated
@@ -2640,7 +2640,7 @@ namespace Wendway
         }
 
         /// <summary>The game's own value, which comes back in events.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Errand Default
@@ -2739,10 +2739,10 @@ namespace Wendway
         private double trafficHalfLife;
 
         /// <summary>The share of a route's value that goes to the floors beside it. Default 0.5.</summary>
-        public ref float Fuzz => ref Filled().fuzz;
+        public float Fuzz { get => Filled().fuzz; set => Filled().fuzz = value; }
 
         /// <summary>How much real traffic counts beside the plausible. Default 0.</summary>
-        public ref float TrafficWeight => ref Filled().trafficWeight;
+        public float TrafficWeight { get => Filled().trafficWeight; set => Filled().trafficWeight = value; }
 
         /// <summary>True to wear paths along routes at any angle, and not along rows and diagonals.</summary>
         public bool AnyAngle
@@ -2752,7 +2752,7 @@ namespace Wendway
         }
 
         /// <summary>The seconds in which real traffic fades by half, or 0 for never. Default 600.</summary>
-        public ref double TrafficHalfLife => ref Filled().trafficHalfLife;
+        public double TrafficHalfLife { get => Filled().trafficHalfLife; set => Filled().trafficHalfLife = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static DesireOptions Default
@@ -2819,7 +2819,7 @@ namespace Wendway
         public ref Cell Offset => ref Filled().offset;
 
         /// <summary>Quarter turns, each taking +z to +x.</summary>
-        public ref uint QuarterTurns => ref Filled().quarterTurns;
+        public uint QuarterTurns { get => Filled().quarterTurns; set => Filled().quarterTurns = value; }
 
         /// <summary>True if its x is mirrored.</summary>
         public bool Flipped
@@ -2894,10 +2894,10 @@ namespace Wendway
         public ref Vec3 Position => ref Filled().position;
 
         /// <summary>Any <c>NodeFlags</c> bits.</summary>
-        public ref NodeFlags Flags => ref Filled().flags;
+        public NodeFlags Flags { get => Filled().flags; set => Filled().flags = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GraphNode Default
@@ -2939,16 +2939,16 @@ namespace Wendway
         /// <summary>
         /// How likely a walker is to take it, relative to the other edges from its node. Default 1; 0 for never.
         /// </summary>
-        public ref float Weight => ref Filled().weight;
+        public float Weight { get => Filled().weight; set => Filled().weight = value; }
 
         /// <summary>The node where it starts.</summary>
-        public ref ulong From => ref Filled().from;
+        public ulong From { get => Filled().from; set => Filled().from = value; }
 
         /// <summary>The node where it ends.</summary>
-        public ref ulong To => ref Filled().to;
+        public ulong To { get => Filled().to; set => Filled().to = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>
         /// True if <c>Length</c> counts, and false for the straight distance between its nodes, wherever they are
@@ -2961,7 +2961,7 @@ namespace Wendway
         }
 
         /// <summary>Its length.</summary>
-        public ref float Length => ref Filled().length;
+        public float Length { get => Filled().length; set => Filled().length = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GraphEdge Default
@@ -3036,31 +3036,31 @@ namespace Wendway
         private double halfLife;
 
         /// <summary>1 (the default) if a walker turns back where that is the only way on, 0 if it stops.</summary>
-        public ref uint TurnsBack => ref Filled().turnsBack;
+        public uint TurnsBack { get => Filled().turnsBack; set => Filled().turnsBack = value; }
 
         /// <summary>Every draw follows from this, the walker's id and how many it has made.</summary>
-        public ref ulong Seed => ref Filled().seed;
+        public ulong Seed { get => Filled().seed; set => Filled().seed = value; }
 
         /// <summary>
         /// What a death multiplies the factors of its edge, and of the one taken at the last fork, by. Default 0.7; 1
         /// for no effect.
         /// </summary>
-        public ref float Danger => ref Filled().danger;
+        public float Danger { get => Filled().danger; set => Filled().danger = value; }
 
         /// <summary>
         /// What an arrival multiplies its edge's factor by. Default 1, for no effect. The edge taken at a fork has to
         /// wait until the walker gets to the next fork, finishes or stops.
         /// </summary>
-        public ref float Reinforcement => ref Filled().reinforcement;
+        public float Reinforcement { get => Filled().reinforcement; set => Filled().reinforcement = value; }
 
         /// <summary>Default 0.05.</summary>
-        public ref float LeastFactor => ref Filled().leastFactor;
+        public float LeastFactor { get => Filled().leastFactor; set => Filled().leastFactor = value; }
 
         /// <summary>Default 20.</summary>
-        public ref float GreatestFactor => ref Filled().greatestFactor;
+        public float GreatestFactor { get => Filled().greatestFactor; set => Filled().greatestFactor = value; }
 
         /// <summary>The seconds in which a factor fades half way back to 1, or 0 (the default) for never.</summary>
-        public ref double HalfLife => ref Filled().halfLife;
+        public double HalfLife { get => Filled().halfLife; set => Filled().halfLife = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static WalkerOptions Default
@@ -3099,13 +3099,13 @@ namespace Wendway
         internal uint reserved;
 
         /// <summary>How fast the library moves them. Default 1.</summary>
-        public ref float Speed => ref Filled().speed;
+        public float Speed { get => Filled().speed; set => Filled().speed = value; }
 
         /// <summary>Where they start, or 0 for a random start node each.</summary>
-        public ref ulong Node => ref Filled().node;
+        public ulong Node { get => Filled().node; set => Filled().node = value; }
 
         /// <summary>The game's own value.</summary>
-        public ref ulong UserData => ref Filled().userData;
+        public ulong UserData { get => Filled().userData; set => Filled().userData = value; }
 
         /// <summary>True if the game moves them instead, and calls <c>ReportArrivals</c>.</summary>
         public bool IsSteered
@@ -3260,25 +3260,25 @@ namespace Wendway
         internal ulong* via;
 
         /// <summary>About how long it should be.</summary>
-        public ref float Length => ref Filled().length;
+        public float Length { get => Filled().length; set => Filled().length = value; }
 
         /// <summary>The same request on the same graph gives the same routes.</summary>
-        public ref ulong Seed => ref Filled().seed;
+        public ulong Seed { get => Filled().seed; set => Filled().seed = value; }
 
         /// <summary>The node where it starts, or 0 for any start node.</summary>
-        public ref ulong Start => ref Filled().start;
+        public ulong Start { get => Filled().start; set => Filled().start = value; }
 
         /// <summary>The node where it ends, or 0 for any end node.</summary>
-        public ref ulong End => ref Filled().end;
+        public ulong End { get => Filled().end; set => Filled().end = value; }
 
         /// <summary>A <c>ConvoyStrategy</c> value.</summary>
-        public ref ConvoyStrategy Strategy => ref Filled().strategy;
+        public ConvoyStrategy Strategy { get => Filled().strategy; set => Filled().strategy = value; }
 
         /// <summary>How many candidates to make, up to 4096. Default 64.</summary>
-        public ref uint Candidates => ref Filled().candidates;
+        public uint Candidates { get => Filled().candidates; set => Filled().candidates = value; }
 
         /// <summary>How many of the best to keep. Default 3.</summary>
-        public ref uint Best => ref Filled().best;
+        public uint Best { get => Filled().best; set => Filled().best = value; }
 
         /// <summary>
         /// True if it is at <c>Position</c>, and first drives to <c>Start</c>: the node ahead, or after a rockfall
@@ -3294,22 +3294,22 @@ namespace Wendway
         public ref Vec3 Position => ref Filled().position;
 
         /// <summary>Against missing the wanted length. Default 6.</summary>
-        public ref float LengthErrorWeight => ref Filled().lengthErrorWeight;
+        public float LengthErrorWeight { get => Filled().lengthErrorWeight; set => Filled().lengthErrorWeight = value; }
 
         /// <summary>For keeping near the centre. Default 1.</summary>
-        public ref float CentralityWeight => ref Filled().centralityWeight;
+        public float CentralityWeight { get => Filled().centralityWeight; set => Filled().centralityWeight = value; }
 
         /// <summary>For ending far from the start. Default 1.</summary>
-        public ref float SeparationWeight => ref Filled().separationWeight;
+        public float SeparationWeight { get => Filled().separationWeight; set => Filled().separationWeight = value; }
 
         /// <summary>Against sharp turns. Default 0.5.</summary>
-        public ref float SharpTurnsWeight => ref Filled().sharpTurnsWeight;
+        public float SharpTurnsWeight { get => Filled().sharpTurnsWeight; set => Filled().sharpTurnsWeight = value; }
 
         /// <summary>Against climbing. Default 0.5.</summary>
-        public ref float ClimbWeight => ref Filled().climbWeight;
+        public float ClimbWeight { get => Filled().climbWeight; set => Filled().climbWeight = value; }
 
         /// <summary>Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.</summary>
-        public ref float OverlapWeight => ref Filled().overlapWeight;
+        public float OverlapWeight { get => Filled().overlapWeight; set => Filled().overlapWeight = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static ConvoyRequest Default
@@ -3351,13 +3351,13 @@ namespace Wendway
         /// <summary>
         /// A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
         /// </summary>
-        public ref float Leap => ref Filled().leap;
+        public float Leap { get => Filled().leap; set => Filled().leap = value; }
 
         /// <summary>A helper edge or fence that snapped farther than this is reported. Default 0.5.</summary>
-        public ref float FarSnap => ref Filled().farSnap;
+        public float FarSnap { get => Filled().farSnap; set => Filled().farSnap = value; }
 
         /// <summary>Islands and pits with fewer floors than this are passed over. Default 1.</summary>
-        public ref uint LeastFloors => ref Filled().leastFloors;
+        public uint LeastFloors { get => Filled().leastFloors; set => Filled().leastFloors = value; }
 
         /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static AuditOptions Default

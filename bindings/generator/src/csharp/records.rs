@@ -118,8 +118,9 @@ fn write_plain(code: &mut Code, header: &Header, record: &Declaration) {
     }
 }
 
-/// C# 9 zeroes a struct that is made with `new`, so each member first fills in the defaults. It gives a reference, so
-/// that `area.Shape.Center = …` works as it does on a field.
+/// C# 9 zeroes a struct that is made with `new`, so each member first fills in the defaults. One that is a struct gives a
+/// reference, so that `area.Shape.Center = …` works as it does on a field. The others do not, so that writing to a copy stays
+/// an error.
 fn write_options(code: &mut Code, header: &Header, record: &Declaration) {
     for field in &record.members {
         if is_plumbing(record, field) || is_flag(field) {
@@ -135,14 +136,15 @@ fn write_options(code: &mut Code, header: &Header, record: &Declaration) {
             code.line(format!("get => {place} != 0;"));
             code.line(format!("set => {place} = value ? 1u : 0u;"));
             code.close();
+            continue;
+        }
+        let (kind, name) = (public_type(member), member.name.to_upper_camel_case());
+        code.gap();
+        code.summary(&doc(header, &member.doc, |_| false));
+        if header.find_struct(&member.kind).is_some() {
+            code.line(format!("public ref {kind} {name} => ref {place};"));
         } else {
-            code.gap();
-            code.summary(&doc(header, &member.doc, |_| false));
-            code.line(format!(
-                "public ref {} {} => ref {place};",
-                public_type(member),
-                member.name.to_upper_camel_case()
-            ));
+            code.line(format!("public {kind} {name} {{ get => {place}; set => {place} = value; }}"));
         }
     }
 }
