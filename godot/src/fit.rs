@@ -50,6 +50,7 @@ pub struct Guess {
     /// For a scene with no character.
     pub usual_build: Build,
     pub side_view: bool,
+    pub has_a_painted_floor: bool,
     pub prefers_tiles: bool,
     pub has_open_ground: bool,
     /// Whether it has gaps between tiles of which none is solid, so that they may well be obstacles.

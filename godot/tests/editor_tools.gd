@@ -83,6 +83,8 @@ func handles_in_3d() -> void:
 	drag(fence, [Vector3(3, 1, 0), Vector3(2, 1, 2)], "end", Vector3(2, 1, 2), camera)
 	var box := add(WendwayFloor3D.new(), self, {"size": Vector3.ONE * 4})
 	drag(box, [Vector3(0, 2, 0), Vector3(0, 3, 0)], "size", Vector3(4, 6, 4), camera)
+	fence.free()
+	box.free()
 
 
 func waypoints_are_linked_by_a_click() -> void:

@@ -242,6 +242,44 @@ func test_a_scene_whose_body_was_taken_away_keeps_a_cell_for_each_tile() -> void
 	check(floors == PackedVector2Array([at(0, 0) + layer.position, at(1, 0) + layer.position]), floors)
 
 
+func test_scenes_that_name_a_layer_keep_their_cells_and_their_place() -> void:
+	var world := put(Node2D.new(), self)
+	var layer := square_tiles(world)
+	layer.name = "Tiles"
+	layer.transform = Transform2D(0, Vector2(2, 2), 0, Vector2(64, 0))
+	paint(layer, Rect2i(0, 0, 3, 2), GROUND)
+	var listed := {"source_path": ^"..", "sources": 11, "layer_paths": [^"../Tiles"] as Array[NodePath]}
+	check(bare(world, listed).get_floors().size() == 6)
+	var named := bare(world, {"source_path": ^"../Tiles", "sources": 11})
+	check(named.get_floors().size() == 24)
+	var asked := bare(world, {"source_path": ^".."})
+	check(asked.get_floors().size() == 6)
+	check(asked.restore(named.save()))
+	asked.refresh()
+	check(asked.get_floors() == named.get_floors())
+	listed.bodies = [WendwayBody.new()] as Array[WendwayBody]
+	var first: Vector2 = bare(world, listed).get_floors()[0]
+	layer.position.x += 500
+	await frames(1)
+	check(world.get_child(-1).get_floors()[0] == first + Vector2(500, 0))
+
+
+func test_a_jump_that_is_left_over_from_the_template_makes_no_platformer() -> void:
+	var script := GDScript.new()
+	script.source_code = "extends CharacterBody2D\nconst JUMP_VELOCITY = -400.0\n"
+	script.reload()
+	var world := put(Node2D.new(), self)
+	var layer := square_tiles(world)
+	paint(layer, Rect2i(0, 0, 20, 12), WALL)
+	paint(layer, Rect2i(1, 1, 18, 10), Vector2i(-1, -1))
+	var hero := person(world, Vector2(100, 100), 12, 24)
+	hero.set_script(script)
+	check(not bare(world).get_choices().side_view)
+	paint(layer, Rect2i(1, 1, 18, 10), GROUND)
+	hero.position.y = 160
+	check(bare(layer).get_choices().mode == TILES)
+
+
 func test_a_new_body_is_in_pixels_on_a_2d_grid() -> void:
 	var world := put(Node2D.new(), self)
 	box_2d(world, Vector2(576, 324), Vector2(100, 100))

@@ -33,6 +33,9 @@ pub struct GridClass {
     /// Nothing at or below these nodes is baked.
     #[export]
     pub ignored_paths: Array<NodePath>,
+    /// The map that it lies on, in a scene that was converted from one that listed its layers.
+    #[export(storage)]
+    pub anchor_path: NodePath,
 
     /// What is baked of its source. While this has its default, a grid that finds its own source or body chooses. A disabled
     /// layer is one that is not `enabled`, or whose collision is not.

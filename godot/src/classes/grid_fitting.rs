@@ -114,14 +114,17 @@ impl GridClass {
         };
         let takes_sources_as_they_are =
             self.sources != USUAL_SOURCES || is_by_its_map || !self.source_path.is_empty() && !measures;
+        let named_anchor =
+            at_path::<Node>(&self.base(), &self.anchor_path).filter(is_a_map).map(|map| map.instance_id());
         let fit = Fit {
             mode,
             source: source.map(|source| source.instance_id()),
             kinds: if takes_sources_as_they_are { self.sources } else { kinds_for(&level) },
             anchor: match mode {
                 Mode::FromCode => None,
+                _ if named_anchor.is_some() => named_anchor,
                 Mode::Tiles => first_map,
-                _ if is_by_its_map => first_map,
+                _ if self.takes_the_place_of_its_source(is_by_its_map) => first_map,
                 _ => self.lattice_beside_its_source(),
             },
             is_by_its_map,
@@ -139,6 +142,11 @@ impl GridClass {
         Ok(())
     }
 
+    /// A 2D source that is named has only shapes to give, even if it is a layer.
+    fn takes_the_place_of_its_source(&self, is_by_its_map: bool) -> bool {
+        is_by_its_map && (self.source_path.is_empty() || DIMENSION == "3D")
+    }
+
     fn choose_mode(&self, has_a_source: bool, has_a_map: bool, is_by_its_map: bool) -> Mode {
         let guess = &self.fitting.guess;
         let has_chosen_sources = !self.source_path.is_empty() && self.sources != USUAL_SOURCES;
@@ -146,8 +154,8 @@ impl GridClass {
         match () {
             () if !has_a_source => Mode::FromCode,
             () if self.side_view || !self.given_bodies().is_empty() => Mode::Shapes,
-            () if has_chosen_cells && !is_by_its_map => Mode::ShapesInCells,
-            () if guess.side_view && !has_chosen_cells => Mode::Shapes,
+            () if has_chosen_cells && !self.takes_the_place_of_its_source(is_by_its_map) => Mode::ShapesInCells,
+            () if guess.side_view && !has_chosen_cells && !(is_by_its_map && guess.has_a_painted_floor) => Mode::Shapes,
             () if has_a_map && (is_by_its_map || guess.prefers_tiles) => Mode::Tiles,
             () => Mode::Shapes,
         }
@@ -256,11 +264,10 @@ impl GridClass {
 
     /// A save may be of other cells or bodies than it has chosen for this run of the game.
     pub(super) fn restore_from(&mut self, bytes: &[u8]) -> Result<()> {
-        let is_free_to_change = !self.fitting.has_been_asked || !self.fit.bodies.is_empty();
         self.host()?;
         self.expect_a_part_from_code();
         let restored = self.editable()?.write(|grid| grid.restore(bytes));
-        if restored.is_ok() || !is_free_to_change {
+        if restored.is_ok() {
             return restored;
         }
         let saved = Grid::load(bytes)?;
@@ -337,14 +344,20 @@ impl GridClass {
         let layers = self.fitting.layer_paths.iter().map(layer).collect::<Result<Vec<_>>>()?;
         let Some(first) = layers.first() else { return Ok(()) };
         self.fitting.layer_paths.clear();
+        let anchor_path = self.base().get_path_to(first);
+        self.anchor_path = anchor_path;
         let holds_all = |node: &Gd<Node>| layers.iter().all(|layer| layer == node || node.is_ancestor_of(layer));
         let named = at_path::<Node>(&self.base(), &self.source_path).filter(|_| !self.source_path.is_empty());
         let start = named.clone().unwrap_or(first.clone());
         let Some(source) = [start.clone()].into_iter().chain(ancestors(&start)).find(holds_all) else { return Ok(()) };
         if named.is_none() {
             self.sources &= sources::MAPS | sources::DISABLED_LAYERS;
-            self.mode = if self.given_bodies().is_empty() { Mode::Tiles } else { Mode::Shapes } as i32;
         }
+        self.mode = match self.given_bodies().is_empty() {
+            true if named.is_none() => Mode::Tiles,
+            true => Mode::ShapesInCells,
+            false => Mode::Shapes,
+        } as i32;
         let is_named = |node: &Gd<Node>| named.as_ref().is_none_or(|named| named == node || named.is_ancestor_of(node));
         let is_listed = |node: &Gd<Node>| layers.iter().any(|layer| layer == node || node.is_ancestor_of(layer));
         for (kind, node) in self.level_below(&source) {

@@ -60,6 +60,7 @@ impl GridClass {
         Guess {
             usual_build: usual_build(level, &census.layers),
             side_view: !is_from_above && self.is_a_platformer(&census, &places, has_a_painted_floor),
+            has_a_painted_floor,
             prefers_tiles: has_shape(TileShape::HEXAGON) || has_only_maps && figures.is_empty(),
             has_open_ground: !has_regions
                 && census.solid_tiles > 0
@@ -72,7 +73,7 @@ impl GridClass {
         }
     }
 
-    /// No one sign settles it. A game from above may have one-way ledges, and a platformer a painted background.
+    /// No one sign settles it. A game from above may have one-way ledges or a jump left over from the template, and a platformer a painted background.
     fn is_a_platformer(&self, census: &Census, places: &[(Figure, Vector2)], has_a_painted_floor: bool) -> bool {
         let may_fall = |figure: &Figure| {
             node_in_the_tree(figure.node)
@@ -88,7 +89,7 @@ impl GridClass {
         let has_a_jump = walkers.iter().any(|(figure, _)| figure.build.jump_speed.is_some());
         match has_a_painted_floor {
             true => (has_a_jump || census.has_one_way_shapes) && most_stand,
-            false => has_a_jump || census.has_one_way_shapes || most_stand,
+            false => census.has_one_way_shapes || most_stand,
         }
     }
 
@@ -101,7 +102,8 @@ impl GridClass {
         };
         let step = Vector2::DOWN * build.height / STEPS_IN_A_HEIGHT as f32;
         let at = |steps: i32| middle + step * steps as f32;
-        let Some(depth) = (1..6 * STEPS_IN_A_HEIGHT).find(|&steps| is_solid(at(steps))) else { return false };
+        let heights = if build.jump_speed.is_some() { 30 } else { 6 };
+        let Some(depth) = (1..heights * STEPS_IN_A_HEIGHT).find(|&steps| is_solid(at(steps))) else { return false };
         let is_wide = [-3.0, 3.0].into_iter().any(|radii| is_solid(at(depth) + Vector2::RIGHT * radii * build.radius));
         is_wide && !(1..4 * depth.max(STEPS_IN_A_HEIGHT / 2)).any(|steps| is_solid(at(-steps)))
     }

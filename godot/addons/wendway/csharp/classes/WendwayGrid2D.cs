@@ -57,6 +57,13 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.IgnoredPaths, Variants.TypedArray("NodePath", value, item => Variant.From(item)));
     }
 
+    /// <summary>The map that it lies on, in a scene that was converted from one that listed its layers.</summary>
+    public NodePath AnchorPath
+    {
+        get => Variants.Take<NodePath>(Native.Get(PropertyName.AnchorPath));
+        set => Variants.Set(Native, PropertyName.AnchorPath, Variant.From(value));
+    }
+
     /// <summary>Whether only obstacles are painted, so that every tile is solid and the empty cells of <c>Region</c> are floors.</summary>
     public bool TilesAreObstacles
     {
@@ -542,6 +549,7 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         public static readonly StringName Chosen = "chosen";
         public static readonly StringName SourcePath = "source_path";
         public static readonly StringName IgnoredPaths = "ignored_paths";
+        public static readonly StringName AnchorPath = "anchor_path";
         public static readonly StringName TilesAreObstacles = "tiles_are_obstacles";
         public static readonly StringName Region = "region";
         public static readonly StringName SolidData = "solid_data";

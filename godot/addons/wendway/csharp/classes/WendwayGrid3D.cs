@@ -57,6 +57,13 @@ public sealed class WendwayGrid3D : WendwayObject<Node3D>
         set => Variants.Set(Native, PropertyName.IgnoredPaths, Variants.TypedArray("NodePath", value, item => Variant.From(item)));
     }
 
+    /// <summary>The map that it lies on, in a scene that was converted from one that listed its layers.</summary>
+    public NodePath AnchorPath
+    {
+        get => Variants.Take<NodePath>(Native.Get(PropertyName.AnchorPath));
+        set => Variants.Set(Native, PropertyName.AnchorPath, Variant.From(value));
+    }
+
     /// <summary>The size of a cell, unless the source is a GridMap.</summary>
     public Vector3 CellSize
     {
@@ -543,6 +550,7 @@ public sealed class WendwayGrid3D : WendwayObject<Node3D>
         public static readonly StringName Chosen = "chosen";
         public static readonly StringName SourcePath = "source_path";
         public static readonly StringName IgnoredPaths = "ignored_paths";
+        public static readonly StringName AnchorPath = "anchor_path";
         public static readonly StringName CellSize = "cell_size";
         public static readonly StringName CollisionMask = "collision_mask";
         public static readonly StringName JumpHeight = "jump_height";
