@@ -150,6 +150,42 @@ fn a_bake_that_was_saved_in_the_sixth_format_opens_whole() {
     assert_eq!(grid.checksum().to_string(), std::fs::read_to_string(checksum).unwrap().trim());
 }
 
+/// On hexagons, two pawns have begun to pass each other in a corridor, and a wall has just cut its end off.
+#[test]
+fn pawns_and_rooms_that_were_saved_in_the_sixth_format_open_whole() {
+    let paths = ["hexagons", "pawns", "rooms"].map(|name| fixtures().join(format!("6/{name}.save")));
+    let goals = [Cell::flat(5, 0), Cell::flat(0, 0)];
+    if std::env::var_os("WENDWAY_BLESS").is_some() && !paths[0].exists() {
+        let options = GridOptions { hexagons: Some(Hexagons::OddRows), ..GridOptions::default() };
+        let mut grid = level_with(options, ".........\n##.######");
+        let mut rooms = Rooms::new(&grid, 0).unwrap();
+        grid.edit(Edit::RemoveFloor(Cell::flat(6, 0))).unwrap();
+        let mut pawns = Pawns::new(PawnRules { zone_cost: 2.0, ..PawnRules::default() }).unwrap();
+        for (start, goal) in goals.into_iter().rev().zip(goals) {
+            let pawn = pawns.add(&grid, start, &PawnOptions::of_team(3)).unwrap();
+            pawns.set_goal(pawn, Some(goal)).unwrap();
+        }
+        pawns.take_turn(&grid).unwrap();
+        let saves = [grid.save(), pawns.save(&grid), rooms.save(&grid)];
+        paths.iter().zip(saves).for_each(|(path, save)| std::fs::write(path, save.unwrap()).unwrap());
+    }
+    let [grid, pawns, rooms] = paths.map(|path| std::fs::read(path).unwrap());
+    let grid = Grid::load(&grid).unwrap();
+    assert_eq!(grid.options().hexagons, Some(Hexagons::OddRows));
+
+    let mut pawns = Pawns::load(&grid, &pawns).unwrap();
+    assert_eq!(pawns.rules().zone_cost, 2.0);
+    assert_eq!(pawns.pawns().map(|pawn| pawn.cell.x).collect::<Vec<_>>(), [1, 4]);
+    for _ in 0..12 {
+        pawns.take_turn(&grid).unwrap();
+    }
+    assert_eq!(pawns.pawns().map(|pawn| pawn.cell).collect::<Vec<_>>(), goals);
+
+    let mut rooms = Rooms::load(&grid, &rooms).unwrap();
+    assert_eq!(rooms.rooms(&grid).unwrap().iter().map(|room| room.floors).collect::<Vec<_>>(), [7, 2]);
+    assert_eq!(rooms.events(&grid).unwrap().drain().next().map(|event| event.kind), Some(RoomEventKind::Split));
+}
+
 /// Saved by the first release: forty agents chase through a door, and ten with destinations cross it both ways.
 #[test]
 fn a_crowd_that_was_saved_in_the_first_format_goes_on_to_arrive() {
