@@ -59,6 +59,14 @@ pub fn extent_of(resource: &Option<Gd<WendwayExtent>>) -> Result<Extent> {
     Ok(Extent { shape, reach: extent.reach })
 }
 
+/// For a property, which is read again after its blocker has gone. The goal is then a point.
+pub fn lasting_extent_of(resource: &Option<Gd<WendwayExtent>>, grid: &wendway::Grid) -> Result<Extent> {
+    extent_of(resource).map(|extent| match extent.shape {
+        ExtentShape::Blocker(id) if grid.feature(id).is_err() => Extent { shape: ExtentShape::Point, ..extent },
+        _ => extent,
+    })
+}
+
 pub fn extents_of(resources: &AnyArray) -> Result<Vec<Extent>> {
     let read = |(index, item): (usize, Variant)| match item.try_to() {
         Ok(resource) => extent_of(&resource),

@@ -36,6 +36,8 @@ pub struct Fit {
     pub side_view: bool,
     /// Whether the empty cells among the tiles are floor.
     pub has_open_ground: bool,
+    /// Whether only the tiles that have navigation polygons are.
+    pub keeps_to_navigation: bool,
     /// Those that it has measured, as it was given none.
     pub bodies: Vec<Body>,
 }
@@ -47,10 +49,12 @@ pub struct Guess {
     pub level: Vec<InstanceId>,
     /// Those that the grid's bodies should suit.
     pub builds: Vec<Build>,
+    pub has_met_a_character: bool,
     /// For a scene with no character.
     pub usual_build: Build,
     pub side_view: bool,
     pub has_a_painted_floor: bool,
+    pub has_navigable_tiles: bool,
     pub prefers_tiles: bool,
     pub has_open_ground: bool,
     /// Whether it has gaps between tiles of which none is solid, so that they may well be obstacles.

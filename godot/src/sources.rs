@@ -35,7 +35,15 @@ const PASSING: [&str; 7] =
 /// Whether it, with all below it, is never a part of a level.
 pub fn is_passing(node: &Gd<Node>) -> bool {
     let class = node.get_class().to_string();
-    PASSING.iter().any(|passing| class.starts_with(passing)) || is_steered(node) || crate::overlay::is_a_canvas(node)
+    PASSING.iter().any(|passing| class.starts_with(passing))
+        || node.is_queued_for_deletion()
+        || is_steered(node)
+        || crate::overlay::is_a_canvas(node)
+}
+
+/// The layers of a TileMap, which came before TileMapLayer, are its internal children.
+pub fn children_of(node: &Node) -> Vec<Gd<Node>> {
+    node.get_children_ex().include_internal(node.is_class("TileMap")).done().iter_shared().collect()
 }
 
 /// Those at and below a node that are switched on, but for those that are skipped.
@@ -43,7 +51,7 @@ pub fn find(root: &Gd<Node>, skips: impl Fn(&Gd<Node>) -> bool, kind_of: fn(&Gd<
     let (mut found, mut waiting) = (Found::new(), vec![root.clone()]);
     while let Some(node) = waiting.pop() {
         if node == *root || !skips(&node) {
-            waiting.extend(node.get_children().iter_shared().collect::<Vec<_>>().into_iter().rev());
+            waiting.extend(children_of(&node).into_iter().rev());
             found.extend(kind_of(&node).filter(|kind| kind & (DORMANT | LADDERS) == 0).map(|kind| (kind, node)));
         }
     }

@@ -4,7 +4,7 @@
 //! round the level, a little in each frame. A node is read in parts, so that no body or map is too large for a frame.
 //! Work is counted and not timed, so that the same game notices a change in the same frame.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use wendway::{Result, Scenery};
 
@@ -111,6 +111,9 @@ struct Cursor {
 pub struct Survey {
     sources: BTreeMap<u64, Source>,
     numbers: HashMap<InstanceId, u64>,
+    /// Of the sources that have been maps that count.
+    map_numbers: BTreeSet<u64>,
+    watches_only_maps: bool,
     next_number: u64,
     /// Nodes that may be new, each with whether those below it may be too.
     arrivals: Vec<(InstanceId, bool)>,
@@ -122,26 +125,36 @@ pub struct Survey {
     hurries_to: Option<(u64, bool)>,
     /// Whether the level's shapes differ from those that were last assembled.
     has_changed: bool,
-    /// Of maps whose cells are the grid's own.
+    /// Since it was last assembled.
     pub changed_cells: VecDeque<(InstanceId, Vector3i)>,
 }
 
 impl Survey {
-    /// Brings all up to date at once. Of the patches that are known, it checks only those that are touched, unless it is told
-    /// to check all.
-    pub fn complete(&mut self, reader: &impl Reader, root: &Gd<Node>, checks_all_patches: bool) {
-        self.look_below(root.instance_id());
+    /// Brings all up to date at once. Or else only the patches that have been touched, and the nodes below the maps.
+    pub fn complete(&mut self, reader: &impl Reader, root: &Gd<Node>, is_whole: bool) {
+        let starts: Vec<Gd<Node>> = if is_whole { vec![root.clone()] } else { self.maps().collect() };
+        let waiting =
+            std::mem::replace(&mut self.arrivals, starts.iter().rev().map(|it| (it.instance_id(), true)).collect());
         while let Some(arrival) = self.arrivals.pop() {
             self.admit(reader, root, arrival);
         }
-        self.due.clear();
-        self.hurries_to = None;
-        for number in self.sources.keys().copied().collect::<Vec<_>>() {
-            self.sources.entry(number).and_modify(|source| source.has_moved_in_the_tree = true);
+        let has_scenes = starts.iter().any(|map| map.get_child_count() > 0);
+        let numbers: Vec<u64> = if is_whole || has_scenes {
+            self.sources.keys().copied().collect()
+        } else {
+            self.map_numbers.iter().copied().collect()
+        };
+        if is_whole {
+            self.due.clear();
+            self.hurries_to = None;
+        } else {
+            self.arrivals = waiting;
+        }
+        for number in numbers {
+            self.sources.entry(number).and_modify(|source| source.has_moved_in_the_tree |= is_whole);
             let Some(node) = self.check_source(reader, root, number) else { continue };
             for portion in 0..self.sources[&number].portions.len() {
-                let Portion { part, must_be_read, .. } = self.sources[&number].portions[portion];
-                if checks_all_patches || must_be_read || !matches!(part, Part::Patch(_)) {
+                if is_whole || self.sources[&number].portions[portion].must_be_read {
                     self.check_portion(reader, &node, Cursor { source: number, portion });
                 }
             }
@@ -149,7 +162,8 @@ impl Survey {
     }
 
     /// Does a frame's work. Gives whether the level has changed, and all of the change is read.
-    pub fn advance(&mut self, reader: &impl Reader, root: &Gd<Node>) -> bool {
+    pub fn advance(&mut self, reader: &impl Reader, root: &Gd<Node>, watches_only_maps: bool) -> bool {
+        self.watches_only_maps = watches_only_maps;
         self.frames_since_the_round_began = self.frames_since_the_round_began.saturating_add(1);
         let mut work = 0;
         while work < HURRY {
@@ -174,7 +188,10 @@ impl Survey {
             self.frames_since_the_round_began = 0;
         }
         let mut cursor = self.patrol.unwrap_or_default();
-        let next = self.sources.range(cursor.source..).next().map(|(&number, _)| number);
+        let next = match self.watches_only_maps {
+            true => self.map_numbers.range(cursor.source..).next().copied(),
+            false => self.sources.range(cursor.source..).next().map(|(&number, _)| number),
+        };
         if let Some((last, has_wrapped)) = self.hurries_to {
             let is_past = has_wrapped && next.is_none_or(|next| next > last);
             self.hurries_to = (!is_past).then_some((last, has_wrapped || next.is_none()));
@@ -220,6 +237,10 @@ impl Survey {
         ((cursor.portion < count).then_some(cursor), is_news)
     }
 
+    pub fn is_hurrying(&self) -> bool {
+        self.hurries_to.is_some()
+    }
+
     /// Has it look for nodes that it does not know, at and below this one.
     pub fn look_below(&mut self, node: InstanceId) {
         self.arrivals.push((node, true));
@@ -255,8 +276,7 @@ impl Survey {
             self.next_number += 1;
         }
         if has_more_below {
-            let children: Vec<_> = node.get_children().iter_shared().map(|child| (child.instance_id(), true)).collect();
-            self.arrivals.extend(children.into_iter().rev());
+            self.arrivals.extend(sources::children_of(&node).iter().rev().map(|child| (child.instance_id(), true)));
         }
         WORK_OF_A_NODE
     }
@@ -270,12 +290,14 @@ impl Survey {
             self.has_changed |= !source.portions.is_empty();
             self.numbers.remove(&source.node);
             self.sources.remove(&number);
+            self.map_numbers.remove(&number);
             return None;
         };
         let kind = reader.kind_of(&node);
         let setting = if kind == 0 { State::new() } else { reader.setting_of(&node) };
         if (kind, &setting) != (source.kind, &source.setting) {
             source.kind = kind;
+            self.map_numbers.extend((kind == sources::MAPS).then_some(number));
             source.setting = setting;
             source.outline = None;
             source.portions.iter_mut().for_each(|portion| portion.must_be_read = true);
@@ -299,15 +321,12 @@ impl Survey {
         if state == portion.state && !is_due {
             return portion.part.work();
         }
-        match (reader.read(node, portion.part), portion.part) {
-            (Some(content), _) => {
-                portion.content = content;
-                self.has_changed = true;
-            }
-            (None, Part::Patch(patch)) => {
-                self.changed_cells.extend(patch.differences(&portion.state, &state).map(|cell| (source.node, cell)));
-            }
-            (None, _) => {}
+        if let Some(content) = reader.read(node, portion.part) {
+            portion.content = content;
+            self.has_changed = true;
+        }
+        if let Part::Patch(patch) = portion.part {
+            self.changed_cells.extend(patch.differences(&portion.state, &state).map(|cell| (source.node, cell)));
         }
         // The patches round one that has gained its first cell must be watched too.
         if !is_due && portion.state.is_empty() {
@@ -326,9 +345,16 @@ impl Survey {
 
     /// The grid has been given a cell of its map as that is now, so the patrol must not give it again.
     pub fn note_cell(&mut self, map: InstanceId, cell: Vector3i, word: u32) {
-        self.changed_cells.retain(|&changed| changed != (map, cell));
+        self.forget_the_change_of(map, cell);
         if let Some(source) = self.source_mut(map) {
             Patch::set(&mut source.portion_for(Part::Patch(Patch::of(cell))).state, cell, word);
+        }
+    }
+
+    /// A long list is not searched, as its cells are only read once more.
+    pub fn forget_the_change_of(&mut self, map: InstanceId, cell: Vector3i) {
+        if self.changed_cells.len() <= patches::CELLS {
+            self.changed_cells.retain(|&changed| changed != (map, cell));
         }
     }
 
@@ -382,7 +408,8 @@ impl Survey {
 
     /// The maps that count.
     pub fn maps(&self) -> impl Iterator<Item = Gd<Node>> {
-        let maps = self.sources.values().filter(|source| source.kind == sources::MAPS);
+        let maps =
+            self.map_numbers.iter().map(|number| &self.sources[number]).filter(|source| source.kind == sources::MAPS);
         maps.filter_map(|source| node_in_the_tree(source.node))
     }
 }

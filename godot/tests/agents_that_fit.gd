@@ -11,8 +11,8 @@ func walk(body: Node, agent: Node, goal: Variant, has_gravity := true) -> bool:
 			body.velocity += body.get_gravity() / 60
 		body.velocity = agent.steer(body.velocity)
 		body.move_and_slide()
-		if frame > 2 and agent.is_finished():
-			return agent.is_at_destination()
+		if frame > 2 and agent.get_state() != WendwaySwarm3D.IDLE and agent.is_at_destination():
+			return true
 	return false
 
 
@@ -117,3 +117,95 @@ func test_it_takes_the_grid_of_its_own_level() -> void:
 	far.position.x = 100
 	var body := person(room(), Vector3(-4, 0, 8), 0.8, 1.8)
 	check(await walk(body, put(WendwayAgent3D.new(), body), Vector3(4, 0, 8)))
+
+
+## Two rooms of tiles, joined by a gap at the bottom.
+func rooms_of_tiles(paints_the_floor := true) -> TileMapLayer:
+	var layer := tile_layer()
+	var wall: TileData = layer.tile_set.get_source(0).get_tile_data(WALL, 0)
+	wall.set_collision_polygon_points(0, 0, [Vector2(-8, -8), Vector2(8, -8), Vector2(8, 8), Vector2(-8, 8)])
+	paint(layer, Rect2i(0, 0, 14, 9), WALL)
+	paint(layer, Rect2i(1, 1, 12, 7), GROUND if paints_the_floor else Vector2i(-1, -1))
+	paint(layer, Rect2i(6, 1, 1, 4), WALL)
+	return layer
+
+
+func test_from_above_a_box_gets_round_corners() -> void:
+	var layer := rooms_of_tiles()
+	for size: Vector2 in [Vector2(10, 10), Vector2(10, 20), Vector2(24, 12), Vector2(26, 26)]:
+		for motion_mode: int in 2:
+			var body := box_2d(self, at(2, 2), size, CharacterBody2D.new())
+			body.motion_mode = motion_mode
+			var grid := put(WendwayGrid2D.new(), self)
+			var agent := put(WendwayAgent2D.new(), body)
+			for goal: Vector2 in [at(9, 2), at(4, 2)]:
+				check(await walk(body, agent, goal, false), [size, motion_mode, body.position])
+			body.free()
+			grid.free()
+	layer.free()
+
+
+func test_a_character_that_fits_a_door_of_one_tile_gets_through_wherever_that_is() -> void:
+	var layer := rooms_of_tiles()
+	layer.position = Vector2(3, 5)
+	box_2d(self, at(2, 2), Vector2(15, 15), CharacterBody2D.new())
+	for door in range(1, 8):
+		paint(layer, Rect2i(6, 1, 1, 7), WALL)
+		layer.set_cell(Vector2i(6, door), 0, GROUND)
+		check(put(WendwayGrid2D.new(), self).is_reachable(at(3, 3), at(9, 3)), door)
+
+
+func test_how_a_character_moves_corrects_the_view() -> void:
+	var layer := rooms_of_tiles(false)
+	var grid := put(WendwayGrid2D.new(), self)
+	var walker := person(self, Vector2(40, 125), 10, 10)
+	check(grid.get_choices().side_view)
+	check(await walk(walker, put(WendwayAgent2D.new(), walker), at(9, 1), false), walker.position)
+	check(not grid.get_choices().side_view)
+	walker.free()
+	grid.free()
+	grid = put(WendwayGrid2D.new(), self)
+	check(grid.get_choices().mode == grid.MODE_TILES)
+	var faller := person(self, at(2, 2), 10, 20)
+	check(await walk(faller, put(WendwayAgent2D.new(), faller), at(10, 2)), faller.position)
+	check(grid.get_choices().side_view)
+	check(faller.is_on_floor())
+	layer.free()
+
+
+func test_a_small_character_that_comes_later_gets_finer_cells() -> void:
+	var world := room()
+	box_3d(world, Vector3(0, 2.6, 0), Vector3(0.4, 4, 2))
+	person(world, Vector3(-6, 0, -6), 1, 2)
+	await frames(2)
+	var agent := put(WendwayAgent3D.new(), person(self, Vector3(-4, 0, 0), 0.3, 0.4))
+	agent.set_destination(Vector3(4, 0, 0))
+	near(agent.get_distance_left(), 8)
+
+
+func test_a_character_that_grows_has_the_body_of_its_full_size() -> void:
+	var grid := room().get_child(-1)
+	var body := person(self, Vector3(-4, 0, 0), 2, 2.2)
+	var agent := put(WendwayAgent3D.new(), body)
+	for step in 30:
+		body.scale = Vector3.ONE * lerpf(0.01, 1, step / 29.0)
+		await frames(1)
+	agent.set_destination(Vector3(4, 0, 0))
+	check(agent.get_distance_left() > 12)
+	check(grid.get_choices().bodies.size() == 1)
+
+
+func test_agents_wait_for_a_first_bake_in_the_background() -> void:
+	var grid := room().get_child(-1)
+	grid.auto_bake = 2
+	var heard := []
+	for parent: Node in [put(WendwaySwarm3D.new(), self), self]:
+		var body := person(parent, Vector3(-4, 0, 8), 0.8, 1.8)
+		var agent := put(WendwayAgent3D.new(), body)
+		agent.unreachable.connect(heard.append.bind(parent))
+		check(await walk(body, agent, Vector3(4, 0, 8)))
+		body.free()
+		grid.get_parent().free()
+		grid = room().get_child(-1)
+		grid.auto_bake = 2
+	check(heard.is_empty())

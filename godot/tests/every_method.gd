@@ -55,7 +55,7 @@ func building() -> void:
 	grid.position = v(10, 0)
 	ask(grid, "refresh")
 	gives(grid, "position_of", [c(0, 0)], p(10))
-	does(grid, "bake")
+	does(grid, "bake", [false])
 	expect_error("no layer to read" if dimension == "2D" else "not a GridMap")
 	gives(grid, "update_cell", [c(0, 0)], false)
 	gives(grid, "get_floors", [], [])

@@ -45,6 +45,7 @@ func test_the_levels_of_godots_demos_have_floors_wherever_the_grid_is_put() -> v
 		check(choices.mode == modes[file], [file, choices])
 		check(choices.side_view == (file == "side_view_2d"), file)
 		check(grid.get_level_bounds().size.x > 5, file)
+		check(("tiles_are_obstacles" in grid.chosen) == (file == "obstacles_2d"), [file, grid.chosen])
 		var folder := put(Node.new(), scene)
 		folder.owner = scene
 		if file != "town_3d":
@@ -341,3 +342,31 @@ func test_a_text_takes_a_legend() -> void:
 	check(grid.get_seen(Vector2i.ZERO).has(Vector2i(2, 0)))
 	expect_error("the legend has 2 symbols, 1 costs")
 	check(not grid.load_text("..", "ab", [1]))
+
+
+func test_where_tiles_have_navigation_polygons_only_those_are_floor() -> void:
+	var layer := square_tiles(put(Node2D.new(), self))
+	var polygon := NavigationPolygon.new()
+	polygon.vertices = [Vector2(-8, -8), Vector2(8, -8), Vector2(8, 8), Vector2(-8, 8)]
+	polygon.add_polygon([0, 1, 2, 3])
+	layer.tile_set.add_navigation_layer()
+	layer.tile_set.get_source(0).get_tile_data(GROUND, 0).set_navigation_polygon(0, polygon)
+	paint(layer, Rect2i(0, 0, 9, 2), GROUND)
+	paint(layer, Rect2i(4, 0, 1, 2), MUD)
+	check(not bare(layer.get_parent()).is_reachable(at(0, 0), at(8, 0)))
+	person(layer.get_parent(), at(1, 1), 8, 8)
+	check(not bare(layer.get_parent()).is_reachable(at(0, 0), at(8, 0)))
+	check(bare(layer.get_parent()).is_reachable(at(0, 0), at(3, 0)))
+
+
+func test_what_no_character_can_meet_is_left_out_and_an_old_tile_map_is_read() -> void:
+	var layer := tile_layer()
+	var world := put(Node2D.new(), self)
+	var map := put(TileMap.new(), world, {"tile_set": layer.tile_set})
+	for x in 9:
+		map.set_cell(0, Vector2i(x, 0), 0, GROUND)
+	box_2d(put(SubViewport.new(), world), at(2, 0), Vector2(16, 16))
+	box_2d(world, at(4, 0), Vector2(16, 16)).queue_free()
+	var roof := box_2d(world, at(6, 0), Vector2(16, 16))
+	var grid := bare(world, {"ignored_paths": [roof.get_path()] as Array[NodePath]})
+	check(grid.is_reachable(at(0, 0), at(8, 0)))

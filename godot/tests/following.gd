@@ -169,3 +169,78 @@ func test_a_bake_has_a_csg_shape_or_a_mesh_that_has_just_been_changed() -> void:
 		await settled(grid)
 		check(grid.get_floors().is_empty(), method)
 		world.free()
+
+
+func test_a_measured_body_follows_its_tiles_by_default_and_a_map_may_be_painted_late() -> void:
+	var layer := tile_layer()
+	person(self, at(0, 1), 8, 8)
+	var grid := put(WendwayGrid2D.new(), self)
+	await frames(3)
+	var is_open := func() -> bool: return grid.is_reachable(at(0, 0), at(9, 0))
+	paint(layer, Rect2i(0, 0, 10, 2), GROUND)
+	check(await comes_true(grid, is_open))
+	check(grid.get_choices().mode == grid.MODE_SHAPES)
+	paint(layer, Rect2i(4, 0, 1, 2), Vector2i(-1, -1))
+	check(await comes_true(grid, func() -> bool: return not is_open.call()))
+	paint(layer, Rect2i(0, 0, 40, 4), GROUND)
+	check(await comes_true(grid, grid.is_reachable.bind(at(0, 0), at(39, 3))))
+	check(is_as_if_fresh(grid))
+
+
+func test_a_grid_that_outlives_its_level_takes_the_next() -> void:
+	var world := put(Node3D.new(), self)
+	var first := box_3d(world, Vector3(0, -0.5, 0), Vector3(4, 1, 4))
+	var grid := put(WendwayGrid3D.new(), world)
+	await frames(2)
+	first.free()
+	box_3d(world, Vector3(0, -0.5, 0), Vector3(20, 1, 4))
+	check(await comes_true(grid, grid.is_reachable.bind(WEST, EAST), 2))
+
+
+func test_a_background_bake_goes_by_the_grid_and_not_by_the_last_bake() -> void:
+	var layer := tile_layer()
+	paint(layer, Rect2i(0, 0, 30, 1), GROUND)
+	var grid := put(WendwayGrid2D.new(), self, {"mode": WendwayGrid2D.MODE_SHAPES, "auto_bake": 0})
+	var is_open := grid.is_reachable.bind(at(0, 0), at(29, 0)) as Callable
+	var gap := Vector2i(9, 0)
+	check(is_open.call())
+	layer.erase_cell(gap)
+	grid.update_cell(gap)
+	var cut: PackedByteArray = grid.save()
+	layer.set_cell(gap, 0, GROUND)
+	for undo: Callable in [func() -> void: pass, grid.restore.bind(cut)]:
+		undo.call()
+		check(not is_open.call())
+		grid.bake_in_background()
+		await settled(grid)
+		check(is_open.call())
+	layer.erase_cell(gap)
+	grid.bake_in_background()
+	layer.set_cell(gap, 0, GROUND)
+	grid.update_cell(gap)
+	await settled(grid)
+	check(is_open.call())
+
+
+func test_a_bake_leaves_ground_from_code_alone() -> void:
+	var grid := level("....")
+	for method: String in ["bake", "bake_in_background"]:
+		check(grid.call(method))
+		check(grid.get_floors().size() == 4, method)
+
+
+func test_a_grid_that_trusts_its_stored_bake_still_takes_changes() -> void:
+	for mode: int in [WendwayGrid2D.MODE_TILES, WendwayGrid2D.MODE_SHAPES]:
+		var layer := tile_layer()
+		paint(layer, Rect2i(0, 0, 9, 1), GROUND)
+		var stored: WendwayStoredBake = put(WendwayGrid2D.new(), self, {"mode": mode}).store_bake()
+		for auto_bake: int in 2:
+			var properties := {"mode": mode, "stored_bake": stored, "trusts_stored_bake": true, "auto_bake": auto_bake}
+			var grid := put(WendwayGrid2D.new(), self, properties)
+			check(grid.is_reachable(at(0, 0), at(8, 0)))
+			layer.erase_cell(Vector2i(4, 0))
+			check(auto_bake == 1 or grid.update_cell(Vector2i(4, 0)))
+			check(await comes_true(grid, func() -> bool: return not grid.is_reachable(at(0, 0), at(8, 0))), properties)
+			grid.free()
+			layer.set_cell(Vector2i(4, 0), 0, GROUND)
+		get_children().map(func(child: Node) -> void: child.free())

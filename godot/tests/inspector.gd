@@ -104,3 +104,17 @@ func test_a_command_with_no_list_is_for_all_of_its_swarm() -> void:
 	await frames(240)
 	for place: Vector3 in swarm.get_positions():
 		check(absf(place.x - 8) < 0.3, place)
+
+
+func test_a_target_whose_blocker_has_gone_is_a_point_again() -> void:
+	var grid := level("........")
+	var tower := put(WendwayBlocker2D.new(), grid, {"position": at(6, 0)})
+	var extent := WendwayExtent.new()
+	extent.shape = extent.BLOCKER
+	extent.blocker = tower.get_feature_id()
+	var swarm := put(WendwaySwarm2D.new(), grid, {"target_path": tower.get_path(), "target_extent": extent})
+	swarm.add_agents([at(0, 0)])
+	await frames(5)
+	tower.hide()
+	await frames(150)
+	check(swarm.get_positions()[0].distance_to(at(6, 0)) < 8, swarm.get_positions())

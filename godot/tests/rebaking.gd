@@ -201,3 +201,35 @@ func test_desire_paths_keep_their_traffic_in_new_cells() -> void:
 	grid.body_cell_size = 0.4
 	grid.bake()
 	check(paths.get_wear().size() == 1)
+
+
+func test_a_door_is_its_nodes_again_after_a_restore_or_a_rollback() -> void:
+	for way: String in ["restore", "roll_back"]:
+		for was_shut: bool in [true, false]:
+			for door: Node in [WendwayBlocker2D.new(), WendwayFence2D.new()]:
+				var grid := level("....")
+				var is_open := grid.is_reachable.bind(at(0, 0), at(3, 0)) as Callable
+				put(
+					door,
+					grid,
+					{"position": at(2, 0) if door is WendwayBlocker2D else Vector2(32, 0), "end": Vector2(0, 16)}
+				)
+				door.visible = was_shut
+				var snapshot := WendwaySnapshot.new()
+				grid.take_snapshot(snapshot)
+				var save := grid.save()
+				var checksum := grid.checksum()
+				for toggle in 3:
+					door.visible = not door.visible
+				check(grid.call(way, save if way == "restore" else snapshot))
+				door.visible = was_shut
+				await frames(2)
+				check(grid.checksum() == checksum, [way, was_shut, door])
+				for toggle in 2:
+					door.visible = not door.visible
+					check(is_open.call() != door.visible, [way, was_shut, door])
+				door.visible = not was_shut
+				grid.restore(save)
+				await frames(2)
+				check(is_open.call() == was_shut, "the node has the last word")
+				grid.free()

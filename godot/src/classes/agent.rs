@@ -2,6 +2,7 @@
 
 use super::agent_alone::Alone;
 use super::agent_in_swarm::Membership;
+use super::agent_physics::GravityWatch;
 use super::agent_signals::emissions_of;
 use super::character::{character_of, position_of_feet};
 use super::*;
@@ -64,12 +65,15 @@ pub struct AgentClass {
     pub(super) steering: Option<ww::Steering>,
     /// Whether the game passes its velocity through `steer`, and so has gravity of its own.
     is_steered: bool,
-    has_stood: bool,
+    pub(super) has_stood: bool,
+    pub(super) gravity: GravityWatch,
     /// The physics body that it steers, and how that was when it was measured.
     pub(super) character: Option<InstanceId>,
     pub(super) figure: Option<Figure>,
+    /// Whether that has just changed its size, and is likely to go on.
+    pub(super) is_growing: bool,
     /// The way up, if gravity acts on its grid.
-    up: Option<Vec3>,
+    pub(super) up: Option<Vec3>,
     /// Between two levels there is no grid, and that is no mistake.
     pub(super) has_had_a_grid: bool,
     /// The physics frame in which it last took its turn.
@@ -125,14 +129,36 @@ impl INodeND for AgentClass {
 }
 
 impl AgentClass {
-    /// Its shapes may be added after it, so it measures until it has found some.
-    pub(super) fn find_its_character(&mut self, grid: &ww::Grid) {
+    /// Its shapes may be added after it, so it measures until it has found some. It then tells its grid of their size.
+    fn find_its_character(&mut self) {
+        let before = self.figure.map(|figure| figure.build);
         if self.figure.is_none() {
             let character = character_of(&self.base()).map(|character| character.instance_id());
             let figure = Figure::steered_by(&self.base());
             self.character = character;
             self.figure = figure;
         }
+        let Some(figure) = &mut self.figure else { return };
+        let has_its_own_scale = figure.follow_its_scale();
+        let build = figure.build;
+        self.is_growing = before.is_some_and(|before| before != build);
+        if (before != Some(build) || self.steering.is_none())
+            && let Ok(mut grid) = self.grid()
+        {
+            let mut grid = grid.bind_mut();
+            drop(grid.baked_once());
+            grid.meet(build, has_its_own_scale);
+        }
+    }
+
+    pub(super) fn grid(&self) -> ww::Result<Gd<GridClass>> {
+        match self.has_a_swarm() {
+            true => related::<SwarmClass>(&self.base(), &self.swarm_path)?.bind().grid_node(),
+            false => grid_for(&self.base(), &self.grid_path),
+        }
+    }
+
+    pub(super) fn find_the_way_up(&mut self, grid: &ww::Grid) {
         self.up = has_gravity(grid).then(|| grid.transform().y_axis.normalize_or_zero());
         self.has_had_a_grid = true;
     }
@@ -179,7 +205,15 @@ impl AgentClass {
     fn take_turn(&mut self) {
         self.turn = Some(Engine::singleton().get_physics_frames());
         let seconds = self.base().get_physics_process_delta_time();
-        let steering = if self.has_a_swarm() { self.turn_in_the_swarm() } else { self.turn_alone(seconds) };
+        let is_early = |mut grid: Gd<GridClass>| grid.bind_mut().is_at_its_first_bake();
+        if self.steering.is_none() && self.grid().is_ok_and(is_early) {
+            return;
+        }
+        self.find_its_character();
+        let mut steering = if self.has_a_swarm() { self.turn_in_the_swarm() } else { self.turn_alone(seconds) };
+        if let Ok(steering) = &mut steering {
+            self.get_round_corners(steering);
+        }
         let is_between_levels = || self.has_had_a_grid && grid_for(&self.base(), &NodePath::default()).is_err();
         let has_failed = steering.is_err() && !is_between_levels();
         if !std::mem::replace(&mut self.has_failed, has_failed) && has_failed {
@@ -198,7 +232,10 @@ impl AgentClass {
     fn outlook(&mut self) -> Outlook {
         let outlook = match self.base().is_inside_tree().then(|| self.has_a_swarm()) {
             Some(true) => self.outlook_in_the_swarm().ok(),
-            Some(false) => self.outlook_alone().ok(),
+            Some(false) => {
+                self.find_its_character();
+                self.outlook_alone().ok()
+            }
             None => None,
         };
         outlook.unwrap_or(Outlook { is_finished: true, ..Outlook::default() })
@@ -263,10 +300,15 @@ impl AgentClass {
     #[func]
     fn steer(&mut self, velocity: Point) -> Point {
         self.is_steered = true;
-        if self.base().is_inside_tree() && !self.has_had_its_turn() {
-            self.take_turn();
+        if self.base().is_inside_tree() {
+            self.watch_for_gravity(velocity);
+            if !self.has_had_its_turn() {
+                self.take_turn();
+            }
         }
-        self.steering.map_or(velocity, |steering| outward(steering.applied_to(inward(velocity))))
+        let steered = self.steering.map_or(velocity, |steering| outward(steering.applied_to(inward(velocity))));
+        self.gravity.note(steered.y);
+        steered
     }
 
     /// Takes a ride on a helper edge for done. Call it once the body has been put at the far end.

@@ -21,7 +21,7 @@ impl AgentClass {
             return Ok(alone);
         }
         let mut grid = grid_for(&self.base(), &self.grid_path)?;
-        let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
+        let follower = Bound::new(Follower::default(), &grid.bind_mut().baked_once()?);
         self.is_sent = false;
         Ok(Alone { grid, follower, events: FollowerEvents::empty() })
     }
@@ -65,13 +65,16 @@ impl AgentClass {
     }
 
     /// The body or the square of cells that suits its character.
-    fn shape_on(&mut self, alone: &mut Alone) -> Result<Option<ww::MoverShape>> {
-        alone.follower.with_owner(|_, grid| Result::<_>::Ok(self.find_its_character(grid)))?;
+    fn shape_on(&self, alone: &mut Alone) -> Result<Option<ww::MoverShape>> {
         let Some(Figure { mut build, .. }) = self.figure else { return Ok(None) };
         if self.radius > 0.0 {
             build.radius = self.radius;
+            // From above, its height would count as a width.
+            if DIMENSION == "2D" && !alone.grid.bind().fit.side_view {
+                build.height = self.radius;
+            }
         }
-        alone.grid.bind_mut().shape_for(build).map(Some)
+        alone.grid.bind_mut().shape_for(build, self.is_growing).map(Some)
     }
 
     fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
@@ -80,6 +83,7 @@ impl AgentClass {
         let shape = self.shape_on(&mut alone);
         let steering = alone.follower.with_owner(|follower, grid| {
             self.send(follower)?;
+            self.find_the_way_up(grid);
             let footing = if self.has_weight(grid) { footing_of(self.character) } else { Footing::Weightless };
             let mut mover = mover_at(grid, &mover, agent_speed(self.walking_speed(), &self.mover, UNIT))?;
             if mover.shape == ww::Mover::default().shape {

@@ -7,7 +7,7 @@ use wendway::{AgentId, AgentOptions, AgentState, Arrival, Footing, Grid, Mover, 
 use super::agent::{AgentClass, Outlook, footing_of};
 use super::character::position_of_feet;
 use super::*;
-use crate::extent::extent_of;
+use crate::extent::lasting_extent_of;
 use crate::handling::handling_of;
 use crate::horde::{Horde, Member, Roll};
 
@@ -62,7 +62,7 @@ impl AgentClass {
         horde.write(|Horde { swarm, group, roll }| {
             swarm.with_owner(|swarm, grid| {
                 roll.catch_up(swarm, grid, position_of_feet);
-                self.find_its_character(grid);
+                self.find_the_way_up(grid);
                 let known = roll.members.get(&node).map(|member| member.id).filter(|&id| swarm.agent(grid, id).is_ok());
                 let saved = known.or_else(|| roll.claim_at(self.position(), swarm, grid));
                 let id = saved.map_or_else(|| self.join(swarm, grid, *group), Ok)?;
@@ -97,7 +97,7 @@ impl AgentClass {
         match self.destination {
             _ if self.is_sent => {}
             Some(destination) => {
-                swarm.set_sized_destinations(grid, &[id], &[destination], &[extent_of(&self.extent)?])?
+                swarm.set_sized_destinations(grid, &[id], &[destination], &[lasting_extent_of(&self.extent, grid)?])?
             }
             None => swarm.clear_destinations(&[id])?,
         }

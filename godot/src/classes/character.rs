@@ -10,6 +10,8 @@ pub struct Figure {
     pub node: InstanceId,
     /// In the character's own space.
     middle: Point,
+    size: Point,
+    /// At the scale that it had when it was last looked at.
     pub build: Build,
     /// Whether an agent steers it.
     pub has_an_agent: bool,
@@ -34,7 +36,21 @@ impl Figure {
             jump_speed: constant("JUMP_VELOCITY"),
             ..Build::of_size(width_of(size) / 2.0, size.y)?
         };
-        Some(Self { node: character.instance_id(), middle, build, has_an_agent: false })
+        let mut figure = Self { node: character.instance_id(), middle, size, build, has_an_agent: false };
+        figure.follow_its_scale();
+        Some(figure)
+    }
+
+    /// One that has shrunk to next to nothing is taken to be growing to its full size. Gives whether it has that now.
+    pub fn follow_its_scale(&mut self) -> bool {
+        let Ok(node) = Gd::<Spatial>::try_from_instance_id(self.node) else { return false };
+        let scale = scale_of(&node);
+        let size =
+            Some(self.size * scale).filter(|&size| width_of(size) >= UNIT / 8.0 || scale.x >= 1.0).unwrap_or(self.size);
+        if let Some(Build { radius, height, .. }) = Build::of_size(width_of(size) / 2.0, size.y) {
+            self.build = Build { radius, height, ..self.build };
+        }
+        (scale.x - 1.0).abs() < 0.01
     }
 
     pub fn steered_by(agent: &Node) -> Option<Self> {

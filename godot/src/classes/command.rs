@@ -90,6 +90,7 @@ impl CommandClass {
         Ok(match self.kind {
             Self::MOVE => swarm.bind_mut().order_move(agents, self.base().get_global_position(), order),
             Self::PATROL => swarm.bind_mut().order_patrol(agents, self.places(), order),
+            Self::FOLLOW if self.leader_path.is_empty() => return mistake("it needs a leader_path to follow"),
             Self::FOLLOW => {
                 let Some(&leader) = self.agents_at(&self.leader_path)?.first() else {
                     return mistake("there is no agent at or below its leader_path");

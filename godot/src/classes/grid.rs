@@ -233,6 +233,7 @@ impl INodeND for GridClass {
     fn process(&mut self, _delta: f64) {
         let is_due = Engine::singleton().get_process_frames() % 15 == 0;
         self.refresh();
+        self.host.iter().for_each(|host| host.remove_orphans());
         self.keep_baked(is_due);
         // The editor asks for no routes.
         if !is_editor() && !self.is_being_copied() {
@@ -251,7 +252,14 @@ impl INodeND for GridClass {
         let is_own = |finding: &&ww::Finding| finding.feature.is_none_or(|id| self.members.has(id));
         let failures = self.bad_costs.iter().cloned().chain(self.members.failures()).map(|error| error.to_string());
         let findings = self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone());
-        let of_the_bake = self.baking.problem.iter().cloned().chain(self.baking.trimming()).chain(self.doubt());
+        let of_the_bake = self
+            .baking
+            .problem
+            .iter()
+            .cloned()
+            .chain(self.baking.trimming())
+            .chain(self.doubt())
+            .chain(self.missing_ignored_nodes());
         warnings(of_the_bake.chain(failures).chain(findings).map(|text| worded(&text)))
     }
 }
@@ -268,15 +276,32 @@ impl GridClass {
 
     /// For a script, which must not get answers from the empty level that a first bake in the background leaves.
     pub(super) fn settled(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
-        self.host()?;
+        let grid = self.baked_once();
         self.fitting.has_been_asked = true;
+        grid
+    }
+
+    pub(super) fn baked_once(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+        self.host()?;
         self.wait_for_the_first_bake();
         self.shared()
     }
 
     pub fn editable(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
         self.wait_for_new_cells();
-        self.settled()
+        self.relied_on()
+    }
+
+    fn hear_of_a_restore(&mut self) -> ww::Result<()> {
+        self.baking.was_put_back = true;
+        self.host()?.find_its_features_again()
+    }
+
+    /// For a script that goes on to count on its cells, which must then stay as they are.
+    fn relied_on(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+        let grid = self.settled();
+        self.fitting.is_relied_on = true;
+        grid
     }
 
     pub fn shared(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
@@ -303,7 +328,8 @@ impl GridClass {
             None if side_view => return mistake("a grid that is seen from the side needs a body"),
             None => ww::Grid::new(self.options_for_cells()?)?,
             Some(_) => {
-                let cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
+                let cell_size =
+                    Some(self.body_cell_size).filter(|&side| side != 0.0).or_else(|| self.cell_that_suits_its_map());
                 ww::Grid::for_bodies(&bodies, ww::Layout { cell_size, side_view, ..Default::default() })?
             }
         };
@@ -326,7 +352,7 @@ impl GridClass {
 
     /// With its mover.
     pub(super) fn bound(&mut self) -> ww::Result<(Arc<Shared<ww::Grid>>, ww::Mover)> {
-        let grid = self.settled()?;
+        let grid = self.relied_on()?;
         grid.read(|grid| mover_on(grid, &self.mover)).map(|mover| (grid, mover))
     }
 
@@ -380,16 +406,23 @@ impl GridClass {
     fn inspected();
 
     /// Reads the whole level again, in place of all the ground. Swarms and timers carry on. Features keep their ids,
-    /// or else those that were made from code are dropped. Gives whether that worked.
+    /// or else those that were made from code are dropped. Ground that was all laid from code stays too, unless
+    /// the features are dropped. Gives whether that worked.
     #[func]
     fn bake(&mut self, #[opt(default = true)] keeps_features: bool) -> bool {
-        self.bake_now(keeps_features)
+        self.think_again();
+        keeps_features && self.has_only_ground_from_code() || self.bake_now(keeps_features)
     }
 
     /// Bakes what has changed on another thread, while the old level stays in use, and then emits `baked`. Features stay,
     /// and so do edits that are made meanwhile. Gives whether it could begin.
     #[func]
     fn bake_in_background(&mut self) -> bool {
+        self.think_again();
+        if self.has_only_ground_from_code() {
+            return self.announce(Ok(()));
+        }
+        self.forget_the_last_bake_if_put_back();
         self.bake_behind()
     }
 
@@ -473,6 +506,8 @@ impl GridClass {
     /// Reads one cell of the map again, in the map's coordinates, so that a change of that cell counts at once.
     #[func]
     fn update_cell(&mut self, cell: CellId) -> bool {
+        // A bake that began before the change would undo it.
+        self.finish_job();
         let updated = self.editable().and_then(|grid| self.reread(&grid, cell));
         self.or_report(updated).is_some_and(|is_done| is_done || self.bake_now(true))
     }
@@ -481,6 +516,7 @@ impl GridClass {
     /// but `update_cell` takes the grid's.
     #[func]
     fn map_to_cell(&mut self, map_cell: CellId) -> CellId {
+        drop(self.relied_on());
         let middle = self.middle_of_map_cell(map_cell);
         cell_out(self.ask(|grid, _| grid.cell_at(middle?)).unwrap_or_default())
     }
@@ -696,6 +732,7 @@ impl GridClass {
     /// The cell that holds a position.
     #[func]
     fn cell_at(&mut self, position: Point) -> CellId {
+        drop(self.relied_on());
         cell_out(self.ask(|grid, _| grid.cell_at(inward(position))).unwrap_or_default())
     }
 
@@ -811,20 +848,25 @@ impl GridClass {
     /// Puts the grid back as it was saved. Restore its systems after it.
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
-        let restored = self.restore_from(bytes.as_slice());
+        let restored = self.restore_from(bytes.as_slice()).and_then(|()| self.hear_of_a_restore());
         self.or_report(restored).is_some()
     }
 
     /// Notes how it is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
     #[func]
     fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        drop(self.relied_on());
         self.ask(|grid, _| with_snapshot(snapshot, |snapshot| grid.take_snapshot(snapshot))).is_some()
     }
 
     /// Puts it back as it was in a snapshot, at the cost of the edits since. Roll its systems back after it.
     #[func]
     fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
-        self.change(|grid| with_snapshot(snapshot, |snapshot| grid.roll_back(snapshot))).is_some()
+        let rolled = self
+            .editable()
+            .and_then(|grid| grid.write(|grid| with_snapshot(snapshot, |snapshot| grid.roll_back(snapshot))));
+        let rolled = rolled.and_then(|()| self.hear_of_a_restore());
+        self.or_report(rolled).is_some()
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

@@ -68,6 +68,10 @@ pub struct Baking {
     pub endless_grounds: usize,
     /// Whether it has said that its tiles may be obstacles.
     has_warned_of_obstacles: bool,
+    /// Boxes around what `update_cell` has baked since the recipe, so that the next update takes those places in.
+    marks: Vec<ww::Scenery>,
+    /// Whether a restore or a rollback may have made the grid other than its recipe.
+    pub was_put_back: bool,
     /// Whether the grid is empty, or out of date from the start, and its first bake is running.
     is_first: bool,
 }
@@ -155,10 +159,40 @@ impl GridClass {
         BakeRequest { bounds: Some(region), keeps_the_rest: true, ..self.request(grid) }
     }
 
+    /// Bakes a box of the level at once.
+    pub fn bake_within(&mut self, grid: &Shared<Grid>, scenery: &ww::Scenery, region: [Vec3; 2]) -> Result<()> {
+        const MOST_MARKS: usize = 1024;
+        grid.write(|grid| grid.bake_scenery(scenery, &self.request_within(grid, region)))?;
+        if self.baking.marks.len() == MOST_MARKS {
+            self.baking.recipe = None;
+            self.baking.marks.clear();
+        }
+        let size = (region[1] - region[0]).abs().with_y(1.0).max(Vec3::splat(0.01));
+        let mut mark = ww::Scenery::new();
+        mark.add(ww::Collider::new(ww::Geometry::Box(size)).at(region[0].midpoint(region[1])))?;
+        self.baking.marks.push(mark);
+        Ok(())
+    }
+
+    pub(super) fn forget_the_last_bake_if_put_back(&mut self) {
+        if std::mem::take(&mut self.baking.was_put_back) {
+            self.baking.recipe = None;
+        }
+    }
+
+    /// Whether a bake would read nothing, and only wipe the ground that a script has laid.
+    pub(super) fn has_only_ground_from_code(&self) -> bool {
+        let keeps_its_cells = |host: &Rc<Host>| self.blank_grid().is_ok_and(|blank| has_the_layout_of(host, &blank));
+        self.fit.mode == Mode::FromCode
+            && !self.awaits_a_level()
+            && !self.has_other_settings()
+            && self.host.as_ref().is_some_and(keeps_its_cells)
+    }
+
     /// A grid with what needs no bake, and all that the bake is made from.
     pub(super) fn read_all(&mut self) -> Result<(Grid, Reading)> {
         self.take_stock()?;
-        self.complete_the_survey(true);
+        self.complete_the_survey();
         self.read_what_was_surveyed()
     }
 
@@ -261,7 +295,11 @@ impl GridClass {
             }
             None => {
                 let earlier = self.baking.recipe.as_ref().filter(|earlier| earlier.is_a_start_for(&recipe));
-                let (earlier, scenery) = (earlier.map(|it| it.reading.scenery.clone()), recipe.reading.scenery.clone());
+                let mut earlier = earlier.map(|earlier| earlier.reading.scenery.clone());
+                let scenery = recipe.reading.scenery.clone();
+                if let Some(earlier) = &mut earlier {
+                    self.baking.marks.iter().try_for_each(|mark| earlier.append(mark))?;
+                }
                 let shared = self.shared()?;
                 // Comparing two large levels takes too long for a frame.
                 run(move || {
@@ -276,7 +314,7 @@ impl GridClass {
         Ok(())
     }
 
-    fn finish_job(&mut self) {
+    pub(super) fn finish_job(&mut self) {
         let (Some(running), Some(host)) = (self.baking.running.take(), self.host.clone()) else { return };
         let Running { task, recipe, successor } = running;
         let finished = task.wait().and_then(|mut job| {
@@ -292,6 +330,7 @@ impl GridClass {
 
     fn note_result(&mut self, recipe: Recipe, trimmed: usize) {
         let was_trimmed = self.baking.trimmed > 0;
+        self.baking.marks.clear();
         self.baking.recipe = Some(recipe);
         self.baking.trimmed = trimmed + self.baking.endless_grounds;
         if let Some(notice) = self.baking.trimming().filter(|_| !was_trimmed && !is_editor()) {
@@ -308,19 +347,24 @@ impl GridClass {
         }
     }
 
+    /// Whether it is empty for now, as its first bake is running in the background.
+    pub(super) fn is_at_its_first_bake(&mut self) -> bool {
+        self.host().is_ok() && self.baking.is_first && self.baking.running.is_some()
+    }
+
     pub(super) fn wait_for_the_first_bake(&mut self) {
         if self.baking.is_first {
             self.finish_job();
         }
     }
 
-    fn has_floors(&self) -> bool {
+    pub(super) fn has_floors(&self) -> bool {
         self.host
             .as_ref()
             .is_some_and(|host| host.grid.read(|grid| Result::<_>::Ok(grid.stats().floors > 0)) == Ok(true))
     }
 
-    fn announce(&mut self, outcome: Result<()>) -> bool {
+    pub(super) fn announce(&mut self, outcome: Result<()>) -> bool {
         // The script that began the bake has yet to await it.
         self.base_mut().call_deferred("emit_signal", &["baked".to_variant()]);
         self.conclude(outcome)

@@ -13,16 +13,51 @@ impl GridClass {
         self.auto_bake >= if is_editor() { 1 } else { 2 }
     }
 
-    /// Cells that are the map's own need no bake, so a game follows them by default.
-    fn follows_cells(&self) -> bool {
-        self.fit.mode == Mode::Tiles && self.auto_bake != 0 && !is_editor()
+    /// A game follows a map's cells by default, unless it was given its bodies.
+    pub(super) fn follows_cells(&self) -> bool {
+        let has_measured = !self.fit.bodies.is_empty() && !self.is_watching();
+        (self.fit.mode == Mode::Tiles || has_measured) && self.auto_bake != 0 && !is_editor()
+    }
+
+    /// A cell that takes an edit is quick. One that takes a small bake has a frame to itself, and many of those are baked together.
+    fn follow_changed_cells(&mut self) -> ww::Result<()> {
+        const EDITS_IN_A_FRAME: usize = 128;
+        const MOST_SMALL_BAKES: usize = 32;
+        if self.survey.changed_cells.is_empty() || self.survey.is_hurrying() {
+            return Ok(());
+        }
+        // A map that was painted late is a new level.
+        if self.baking.problem.is_some() && !self.has_floors() {
+            self.think_again();
+            self.bake_now(true);
+            return Ok(());
+        }
+        let (grid, is_quick) = (self.shared()?, self.lays_cells_one_by_one());
+        let mut needs_a_bake = !is_quick && self.survey.changed_cells.len() > MOST_SMALL_BAKES;
+        let count = self.survey.changed_cells.len().min(if is_quick { EDITS_IN_A_FRAME } else { 1 });
+        for (map, cell) in self.survey.changed_cells.drain(..count).collect::<Vec<_>>() {
+            if let Some(map) = node_in_the_tree(map).filter(|_| !needs_a_bake) {
+                needs_a_bake = !self.reread_cell_of(&grid, map, cell)?;
+            }
+        }
+        match needs_a_bake {
+            true if self.fit.mode == Mode::Tiles => _ = self.bake_behind(),
+            true => self.bake_what_was_surveyed(),
+            false => {}
+        }
+        Ok(())
     }
 
     /// `is_due` says whether it is one of the frames in which it looks at its settings.
     pub(super) fn follow_the_level(&mut self, is_due: bool) {
         let awaits_a_level = self.awaits_a_level() && self.auto_bake != 0;
+        // The next level may have come in the very frame in which the last one went.
+        let has_lost_its_level =
+            !std::mem::replace(&mut self.fitting.was_without_a_level, awaits_a_level) && awaits_a_level;
         let comings = self.comings_if(self.is_watching() || awaits_a_level);
-        if awaits_a_level && comings.iter().any(|&node| self.could_be_a_level(node)) {
+        if has_lost_its_level && self.sees_a_level()
+            || awaits_a_level && comings.iter().any(|&node| self.could_be_a_level(node))
+        {
             _ = if self.is_watching() { self.bake_behind() } else { self.bake_now(true) };
             return;
         }
@@ -30,8 +65,8 @@ impl GridClass {
             return;
         }
         let mut has_changed = self.with_survey(|survey, grid, source| {
-            comings.into_iter().for_each(|node| survey.hear_of(node));
-            survey.advance(grid, source)
+            comings.into_iter().filter(|_| grid.is_watching()).for_each(|node| survey.hear_of(node));
+            survey.advance(grid, source, !grid.is_watching())
         });
         if self.baking.progress().is_some() {
             return;
@@ -62,7 +97,9 @@ impl GridClass {
             self.comings = None;
         } else if self.comings.is_none() {
             self.comings = Some(Comings::to(self.base().get_tree()));
-            self.with_survey(|survey, _, source| survey.look_below(source.instance_id()));
+            if self.is_watching() {
+                self.with_survey(|survey, _, source| survey.look_below(source.instance_id()));
+            }
         }
         self.comings.iter().flat_map(Comings::take).collect()
     }

@@ -22,6 +22,7 @@ impl GridClass {
         };
         match property {
             "cell_size" | "hexagons" => !has_bodies && mode != Mode::Tiles,
+            "sources" if chosen.is_none() && self.sources == USUAL_SOURCES => self.fit.kinds == self.sources,
             "body_cell_size" => has_bodies,
             "bodies" | "side_view" => !matches!(chosen, Some(Mode::Tiles | Mode::ShapesInCells)),
             _ if OF_CELLS.contains(&property) => !has_bodies,
@@ -43,7 +44,9 @@ impl GridClass {
 
     pub(super) fn choices_in_words(&self) -> String {
         let name = |node: Option<Gd<Node>>| node.map(|node| node.get_name().to_string()).unwrap_or_default();
-        let kinds = sources::names_of(self.fit.kinds & self.survey.kinds());
+        let kinds = sources::names_of(
+            self.fit.kinds & Some(self.survey.kinds()).filter(|&kinds| kinds != 0).unwrap_or(u32::MAX),
+        );
         let mut words = match self.fit.mode {
             Mode::FromCode => "It reads nothing from the scene. Code lays its ground.".into(),
             Mode::Tiles => format!("Its cells are those of {}.", name(self.anchor())),
@@ -55,10 +58,21 @@ impl GridClass {
         if self.fit.has_open_ground {
             words += "\nThe empty cells among the tiles are floor.";
         }
-        for body in &self.fit.bodies {
-            words += &format!("\nA body has a radius of {:.2} and a height of {:.2}", body.radius, body.height);
-            words +=
-                &if body.jump_height > 0.0 { format!(", and jumps {:.2} high.", body.jump_height) } else { ".".into() };
+        if let Some(doubt) = self.doubt() {
+            words += &format!("\nBut {doubt}.");
+        }
+        if self.fit.keeps_to_navigation {
+            words += "\nOnly the tiles that have navigation polygons are floor.";
+        }
+        for body in self.bodies_in_use().iter().filter(|_| !self.fit.bodies.is_empty()) {
+            words += &format!("\nA body has a radius of {:.2}", body.radius);
+            if DIMENSION == "3D" || self.fit.side_view {
+                words += &format!(" and a height of {:.2}", body.height);
+            }
+            if body.jump_height > 0.0 {
+                words += &format!(", and jumps {:.2} high", body.jump_height);
+            }
+            words += ".";
         }
         words
     }

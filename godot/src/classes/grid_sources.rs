@@ -77,7 +77,11 @@ impl GridClass {
 
     pub(super) fn is_left_out(&self, node: &Gd<Node>) -> bool {
         let is_named = |path: NodePath| self.base().get_node_or_null(&path).as_ref() == Some(node);
-        sources::is_passing(node) || self.ignored_paths.iter_shared().any(is_named)
+        let has_a_world_of_its_own =
+            || node.is_class("SubViewport") && (DIMENSION == "2D" || node.get("own_world_3d").booleanize());
+        sources::is_passing(node)
+            || self.source_path.is_empty() && has_a_world_of_its_own()
+            || self.ignored_paths.iter_shared().any(is_named)
     }
 
     fn wanted_kinds(&self) -> u32 {
@@ -99,11 +103,29 @@ impl GridClass {
     }
 
     /// Reads all that has changed, now.
-    pub fn complete_the_survey(&mut self, checks_all_patches: bool) {
+    pub fn complete_the_survey(&mut self) {
         self.with_survey(|survey, grid, source| {
             grid.level_below(source).iter().for_each(|(_, node)| catch_up(node));
-            survey.complete(grid, source, checks_all_patches);
+            survey.complete(grid, source, true);
         });
+    }
+
+    /// Reads the patches that have been touched, and the tiles that are scenes.
+    pub fn survey_the_maps(&mut self) {
+        self.with_survey(|survey, grid, source| {
+            survey.maps().for_each(|map| catch_up(&map));
+            survey.complete(grid, source, false);
+        });
+    }
+
+    /// A grid that trusts its stored bake has yet to read its level. Only what changes from then on is a reason to bake.
+    pub fn survey_once(&mut self) -> ww::Result<()> {
+        self.host()?;
+        if self.survey.kinds() == 0 {
+            self.complete_the_survey();
+            self.survey.settle();
+        }
+        Ok(())
     }
 
     /// Adds world boundaries around what the scenery has. If there are any, gives how far they reach.

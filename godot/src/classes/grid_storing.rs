@@ -58,10 +58,8 @@ impl GridClass {
         if self.or_report(opened).is_none() {
             return false;
         }
-        // Only what changes from now on is a reason to bake.
-        if self.is_watching() {
-            self.complete_the_survey(true);
-            self.survey.settle();
+        if self.is_watching() || self.follows_cells() {
+            drop(self.survey_once());
         }
         let is_current = self.is_baked_from(stored.bind().checksum);
         if !is_current && !is_editor() {

@@ -2,7 +2,7 @@
 
 use super::agent_in_swarm::report_bodies;
 use super::*;
-use crate::extent::{WendwayExtent, extent_of, extents_of};
+use crate::extent::{WendwayExtent, extents_of, lasting_extent_of};
 use crate::handling::{WendwayHandling, handling_of, team_of};
 use crate::horde::Horde;
 
@@ -108,7 +108,7 @@ pub struct SwarmClass {
 #[godot_api]
 impl INodeND for SwarmClass {
     fn physics_process(&mut self, delta: f64) {
-        if self.auto_step && !is_editor() {
+        if self.auto_step && !is_editor() && (self.horde.is_some() || !self.awaits_its_grid()) {
             self.step(delta);
         }
     }
@@ -139,6 +139,14 @@ impl INodeND for SwarmClass {
 }
 
 impl SwarmClass {
+    fn awaits_its_grid(&self) -> bool {
+        self.grid_node().is_ok_and(|mut grid| grid.bind_mut().is_at_its_first_bake())
+    }
+
+    pub fn grid_node(&self) -> ww::Result<Gd<GridClass>> {
+        grid_for(&self.base(), &self.grid_path)
+    }
+
     pub fn horde(&mut self) -> ww::Result<Arc<Shared<Horde>>> {
         if let Some(horde) = &self.horde {
             horde.write(|horde| self.tenancy.follow(&mut horde.swarm, ww::Swarm::move_to))?;
@@ -153,7 +161,8 @@ impl SwarmClass {
         {
             return Ok(horde);
         }
-        let node = grid_for(&self.base(), &self.grid_path)?;
+        let mut node = grid_for(&self.base(), &self.grid_path)?;
+        node.bind_mut().baked_once()?;
         self.grid = Some(node.instance_id());
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
         self.tenancy = tenancy_of(&self.base(), &self.grid_path)?;
@@ -240,7 +249,12 @@ impl SwarmClass {
                     },
                 )?;
                 if let Some(target) = target {
-                    swarm.set_sized_targets(grid, *group, target.as_slice(), &[extent_of(&self.target_extent)?])?;
+                    swarm.set_sized_targets(
+                        grid,
+                        *group,
+                        target.as_slice(),
+                        &[lasting_extent_of(&self.target_extent, grid)?],
+                    )?;
                 }
                 report_bodies(roll, swarm, grid);
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;

@@ -31,6 +31,10 @@ impl GridClass {
     /// Its defaults are in metres already.
     pub(super) fn suit_the_dimension(&self, _body: &mut Gd<WendwayBody>) {}
 
+    pub(super) fn cell_that_suits_its_map(&self) -> Option<f32> {
+        None
+    }
+
     pub(super) fn has_settings_for_cells(&self) -> bool {
         let usual = GridOptions::default();
         let own = [self.jump_height, self.drop_height, self.headroom, self.snap_height, self.max_slope];
@@ -60,7 +64,7 @@ pub fn kinds_for(level: &Found) -> u32 {
     [solids, regions, sources::MESHES].into_iter().find(|kinds| kinds & sources::kinds_in(level) != 0).unwrap_or(solids)
 }
 
-/// Their middle in a body's own space, and their size in the world.
+/// Their middle and their size, in a body's own space. A box counts by the circle round it, as its corners would catch.
 pub fn extent_of_shapes(body: &Gd<Node>) -> Option<(Vector3, Vector3)> {
     let (owners, body) = (shape_owners_of(body)?, body.clone().try_cast::<CollisionObject3D>().ok()?);
     let corners_of = |shape: Gd<Shape3D>| match shape.try_cast::<SeparationRayShape3D>() {
@@ -71,8 +75,19 @@ pub fn extent_of_shapes(body: &Gd<Node>) -> Option<(Vector3, Vector3)> {
         let transform = body.shape_owner_get_transform(owner);
         shapes_of(&body, owner).flat_map(corners_of).map(move |corner| Aabb::new(transform * corner, Vector3::ZERO))
     };
+    let has_a_box = owners.iter().flat_map(|&owner| shapes_of(&body, owner)).any(|shape| shape.is_class("BoxShape3D"));
     let bounds = owners.into_iter().flat_map(of_owner).reduce(Aabb::merge)?;
-    Some((bounds.center(), bounds.size * body.get_global_basis().get_scale().abs()))
+    let width = if has_a_box { bounds.size.x.hypot(bounds.size.z) } else { 0.0 };
+    Some((bounds.center(), bounds.size.coord_max(Vector3::new(width, 0.0, width))))
+}
+
+pub fn scale_of(node: &Node3D) -> Vector3 {
+    node.get_global_basis().get_scale().abs()
+}
+
+/// Routes in 3D leave a character room at every corner.
+pub fn wall_against(_character: Gd<Node>) -> Option<[Vec3; 2]> {
+    None
 }
 
 pub fn width_of(size: Vector3) -> f32 {

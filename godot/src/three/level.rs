@@ -90,6 +90,7 @@ impl GridClass {
     /// A grid with what needs no bake, and the scenery that does.
     pub(super) fn level_from(&mut self, content: Content) -> Result<(Grid, Scenery)> {
         let Some(map) = self.own_map() else {
+            self.lattice.is_blocks = false;
             let grid = self.blank_grid()?;
             let scenery = self.scenery_from(content, &grid);
             return Ok((grid, scenery));
@@ -115,7 +116,7 @@ impl GridClass {
 
     /// The one that it lies on, or else the first that it bakes.
     fn needed_map(&mut self) -> Result<Gd<GridMap>> {
-        self.host()?;
+        self.survey_once()?;
         let map = self.anchor().or_else(|| self.survey.maps().find_map(|map| map.try_cast().ok()));
         let map: Gd<GridMap> = map.map_or_else(|| mistake("its source is not a GridMap; call bake instead"), Ok)?;
         if self.fit.mode != Mode::Tiles {
@@ -145,6 +146,11 @@ impl GridClass {
     /// Gives false if the whole map must be baked again instead.
     pub(super) fn reread(&mut self, grid: &Shared<Grid>, cell: Vector3i) -> Result<bool> {
         let map = self.needed_map()?;
+        self.reread_cell_of(grid, map.upcast(), cell)
+    }
+
+    pub(super) fn reread_cell_of(&mut self, grid: &Shared<Grid>, map: Gd<Node>, cell: Vector3i) -> Result<bool> {
+        let map = map.cast::<GridMap>();
         if self.fit.mode == Mode::Tiles {
             self.survey.note_cell(map.instance_id(), cell, word_of_cell(&map, cell));
         }
@@ -168,10 +174,11 @@ impl GridClass {
             self.items_in(&map, &placed)?.add_to(&mut scenery, &map, placed);
         } else {
             self.survey.touch(map.instance_id(), cell);
-            self.complete_the_survey(false);
+            self.survey_the_maps();
+            self.survey.forget_the_change_of(map.instance_id(), cell);
             scenery = grid.read(|grid| self.survey.content().map(|content| self.scenery_from(content, grid)))?;
         }
-        grid.write(|grid| grid.bake_scenery(&scenery, &self.request_within(grid, region))).map(|()| true)
+        self.bake_within(grid, &scenery, region).map(|()| true)
     }
 
     /// Gives false if its item is no cube.
@@ -188,21 +195,9 @@ impl GridClass {
         grid.write(|grid| grid.edit(Edit::SetBlock(cell_in(cell), Some(Surface::PLAIN)))).map(|()| true)
     }
 
-    /// A block takes an edit, and any other item a small bake. Many of those are baked in the background.
-    pub(super) fn follow_changed_cells(&mut self) -> Result<()> {
-        const BLOCKS_IN_A_FRAME: usize = 128;
-        const MOST_SMALL_BAKES: usize = 32;
-        let mut needs_a_bake = !self.lattice.is_blocks && self.survey.changed_cells.len() > MOST_SMALL_BAKES;
-        for _ in 0..if self.lattice.is_blocks { BLOCKS_IN_A_FRAME } else { 1 } {
-            let Some((_, cell)) = self.survey.changed_cells.front().copied().filter(|_| !needs_a_bake) else { break };
-            self.survey.changed_cells.pop_front();
-            let grid = self.shared()?;
-            needs_a_bake = !self.reread(&grid, cell)?;
-        }
-        if needs_a_bake {
-            self.bake_behind();
-        }
-        Ok(())
+    /// Whether a changed cell takes only an edit, and no small bake.
+    pub(super) fn lays_cells_one_by_one(&self) -> bool {
+        self.lattice.is_blocks
     }
 
     pub(super) fn source_settings(&self) -> SourceSettings {

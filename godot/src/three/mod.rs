@@ -19,7 +19,10 @@ use godot::classes::{
 };
 use wendway_godot_dimension::in_3d as dimensional;
 
-use self::guess::{USUAL_SOURCES, extent_of_shapes, for_routes, kinds_for, project_gravity, usual_body, width_of};
+use self::guess::{
+    USUAL_SOURCES, extent_of_shapes, for_routes, kinds_for, project_gravity, scale_of, usual_body, wall_against,
+    width_of,
+};
 use self::level::SourceSettings;
 use self::nodes::{catch_up, cell_of_map, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of};
 use crate::prelude::*;

@@ -1,7 +1,9 @@
 //! What a 2D scene suggests to a grid that fits itself: above all, whether it is seen from the side.
 
 use godot::classes::tile_set::TileShape;
-use godot::classes::{CollisionObject2D, NavigationRegion2D, ProjectSettings, TileMapLayer, WorldBoundaryShape2D};
+use godot::classes::{
+    CharacterBody2D, CollisionObject2D, NavigationRegion2D, ProjectSettings, TileMapLayer, WorldBoundaryShape2D,
+};
 use wendway::Body;
 
 use super::classes::GridClass;
@@ -31,6 +33,7 @@ struct Census {
     /// Global boxes around the bodies' shapes.
     solids: Vec<Rect2>,
     has_one_way_shapes: bool,
+    has_navigable_tiles: bool,
 }
 
 impl GridClass {
@@ -47,6 +50,7 @@ impl GridClass {
             true => census.open_tiles > census.solid_tiles,
             false => stands_on_tiles && 4 * census.open_tiles >= census.solid_tiles,
         };
+        let is_y_sorted = census.layers.iter().any(|layer| layer.is_y_sort_enabled());
         let has_regions = sources::kinds_in(level) & sources::NAVIGATION_REGIONS != 0;
         let has_shape = |shape| {
             census.layers.iter().any(|layer| layer.get_tile_set().is_some_and(|it| it.get_tile_shape() == shape))
@@ -59,13 +63,16 @@ impl GridClass {
         let is_beside_a_layer = self.lattice_beside_its_source().is_some();
         Guess {
             usual_build: usual_build(level, &census.layers),
-            side_view: !is_from_above && self.is_a_platformer(&census, &places, has_a_painted_floor),
+            side_view: !is_from_above && self.is_a_platformer(&census, &places, has_a_painted_floor || is_y_sorted),
             has_a_painted_floor,
-            prefers_tiles: has_shape(TileShape::HEXAGON) || has_only_maps && figures.is_empty(),
+            has_navigable_tiles: census.has_navigable_tiles,
+            prefers_tiles: has_shape(TileShape::HEXAGON) && !figures.iter().any(|figure| figure.has_an_agent)
+                || has_only_maps && figures.is_empty(),
             has_open_ground: !has_regions
                 && census.solid_tiles > 0
                 && (census.open_tiles == 0 || is_off_the_tiles && !is_beside_a_layer),
             may_be_obstacles: census.has_gaps
+                && !census.has_navigable_tiles
                 && census.solid_tiles == 0
                 && self.solid_data.is_empty()
                 && self.cost_data.is_empty(),
@@ -74,7 +81,7 @@ impl GridClass {
     }
 
     /// No one sign settles it. A game from above may have one-way ledges or a jump left over from the template, and a platformer a painted background.
-    fn is_a_platformer(&self, census: &Census, places: &[(Figure, Vector2)], has_a_painted_floor: bool) -> bool {
+    fn is_a_platformer(&self, census: &Census, places: &[(Figure, Vector2)], looks_like_a_floor: bool) -> bool {
         let may_fall = |figure: &Figure| {
             node_in_the_tree(figure.node)
                 .is_some_and(|node| !node.is_class("CharacterBody2D") || is_on_floor(node).is_some())
@@ -87,7 +94,7 @@ impl GridClass {
             walkers.iter().filter(|(figure, middle)| self.has_ground_below(census, figure.build, *middle)).count();
         let most_stand = 2 * standing > walkers.len();
         let has_a_jump = walkers.iter().any(|(figure, _)| figure.build.jump_speed.is_some());
-        match has_a_painted_floor {
+        match looks_like_a_floor {
             true => (has_a_jump || census.has_one_way_shapes) && most_stand,
             false => census.has_one_way_shapes || most_stand,
         }
@@ -139,6 +146,7 @@ impl GridClass {
         let stride = (tiles.len() / TILES) | 1;
         for kind in (0..tiles.len()).step_by(stride).map(|index| tiles.at(index)).filter_map(self.tiles_of(&layer)) {
             *if kind.is_solid() { &mut census.solid_tiles } else { &mut census.open_tiles } += stride;
+            census.has_navigable_tiles |= kind.is_navigable;
             census.has_one_way_shapes |= kind.polygons.iter().any(|&(_, is_one_way)| is_one_way);
         }
         let is_sparse = tiles.len() > 16 && 3 * (tiles.len() as i64) < 2 * i64::from(size.x) * i64::from(size.y);
@@ -154,6 +162,17 @@ impl GridClass {
         if lengths.into_iter().flatten().all(|length| length >= 1.0) {
             convert_to_pixels(body, usual_body());
         }
+    }
+
+    /// With an odd count of cells to a tile, one lies in the middle of each, so any body that fits a door of one tile gets through.
+    pub(super) fn cell_that_suits_its_map(&self) -> Option<f32> {
+        let layer = self.anchor::<TileMapLayer>()?;
+        let tile_set = layer.get_tile_set().filter(|tile_set| tile_set.get_tile_shape() == TileShape::SQUARE)?;
+        let tile = tile_set.get_tile_size().x as f32 * layer.get_global_scale().x.abs();
+        let widest = self.fit.bodies.iter().map(|body| 2.0 * body.radius).reduce(f32::max)?;
+        let finest = self.fit.bodies.iter().map(|body| (body.radius / 2.0).min(body.height / 4.0)).reduce(f32::min)?;
+        let cell = tile / ((tile / finest).round() as u32 | 1) as f32;
+        (widest <= cell * ww::limits::MAX_BODY_WIDTH as f32 && finest <= tile).then_some(cell)
     }
 
     pub(super) fn has_settings_for_cells(&self) -> bool {
@@ -190,7 +209,7 @@ fn is_drawn_from_above(layer: &Gd<TileMapLayer>) -> bool {
     let is_for_walking_on = |tile_set: Gd<godot::classes::TileSet>| {
         tile_set.get_tile_shape() != TileShape::SQUARE || tile_set.get_navigation_layers_count() > 0
     };
-    layer.is_y_sort_enabled() || layer.get_tile_set().is_some_and(is_for_walking_on)
+    layer.get_tile_set().is_some_and(is_for_walking_on)
 }
 
 /// A layer gives those no owner.
@@ -218,7 +237,7 @@ pub fn kinds_for(_level: &Found) -> u32 {
     sources::MAPS | sources::STATIC_BODIES | sources::NAVIGATION_REGIONS
 }
 
-/// Their middle in a body's own space, and their size in the world.
+/// Their middle and their size, in a body's own space.
 pub fn extent_of_shapes(body: &Gd<Node>) -> Option<(Vector2, Vector2)> {
     let (owners, body) = (shape_owners_of(body)?, body.clone().try_cast::<CollisionObject2D>().ok()?);
     let of_owner = |owner| {
@@ -226,16 +245,29 @@ pub fn extent_of_shapes(body: &Gd<Node>) -> Option<(Vector2, Vector2)> {
         shapes_of(&body, owner).map(move |shape| transform * shape.get_rect())
     };
     let bounds = owners.into_iter().flat_map(of_owner).reduce(Rect2::merge)?;
-    Some((bounds.center(), bounds.size * body.get_global_scale().abs()))
+    Some((bounds.center(), bounds.size))
+}
+
+pub fn scale_of(node: &Node2D) -> Vector2 {
+    node.get_global_scale().abs()
+}
+
+/// The point and the normal of the wall that a character ran into in its last move.
+pub fn wall_against(character: Gd<Node>) -> Option<[Vec3; 2]> {
+    let collision = character.try_cast::<CharacterBody2D>().ok()?.get_last_slide_collision()?;
+    let is_of_the_level =
+        collision.get_collider().is_some_and(|it| it.is_class("StaticBody2D") || it.is_class("TileMapLayer"));
+    is_of_the_level.then(|| [collision.get_position(), collision.get_normal()].map(super::inward))
 }
 
 pub fn width_of(size: Vector2) -> f32 {
     size.x
 }
 
-/// From above, a shape's height on the screen is no height at all.
+/// From above, a shape's height on the screen is another width.
 pub fn for_routes(build: Build, side_view: bool) -> Build {
-    if side_view { build } else { Build { height: 4.0 * build.radius, ..build } }
+    let radius = build.radius.max(build.height / 2.0);
+    if side_view { build } else { Build { radius, height: 4.0 * radius, ..build } }
 }
 
 pub fn usual_body() -> Body {

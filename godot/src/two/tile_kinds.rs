@@ -33,6 +33,7 @@ pub struct TileKind {
     /// Its collision polygons as it is flipped, each with whether it is one-way.
     pub polygons: Vec<(Vec<Vector2>, bool)>,
     pub is_a_ladder: bool,
+    pub is_navigable: bool,
     pub cost: f32,
 }
 
@@ -81,7 +82,9 @@ impl GridClass {
                     || Rc::new(self.kind_of_tile(tile_set, layer.get_cell_tile_data(tile), id, collides, number));
                 last = Some((id, kinds.entry(id).or_insert_with(read).clone()));
             }
-            last.as_ref().map(|(_, kind)| kind.clone())
+            // Where a game has drawn navigation polygons, a tile with none is only a picture.
+            let counts = |kind: &Rc<TileKind>| !self.fit.keeps_to_navigation || kind.is_navigable || kind.is_solid();
+            last.as_ref().map(|(_, kind)| kind.clone()).filter(counts)
         }
     }
 
@@ -95,7 +98,14 @@ impl GridClass {
     ) -> TileKind {
         let Some(data) = data else {
             let is_marked_solid = self.tiles_are_obstacles || self.is_a_solid_scene(tile_set, id);
-            return TileKind { number, is_marked_solid, polygons: Vec::new(), is_a_ladder: false, cost: 1.0 };
+            return TileKind {
+                number,
+                is_marked_solid,
+                polygons: Vec::new(),
+                is_a_ladder: false,
+                is_navigable: false,
+                cost: 1.0,
+            };
         };
         let custom = |name: &GString| match tile_set.get_custom_data_layer_by_name(name) {
             index if index < 0 || name.is_empty() => Variant::nil(),
@@ -116,6 +126,9 @@ impl GridClass {
             is_marked_solid: self.tiles_are_obstacles || custom(&self.solid_data).booleanize(),
             polygons: polygons.map(polygon).collect(),
             is_a_ladder: custom(&self.ladder_data).booleanize(),
+            is_navigable: (0..tile_set.get_navigation_layers_count())
+                .filter_map(|layer| data.get_navigation_polygon(layer))
+                .any(|polygon| polygon.get_polygon_count() + polygon.get_outline_count() > 0),
             cost: custom(&self.cost_data).try_to_relaxed::<f32>().ok().filter(|&cost| cost != 0.0).unwrap_or(1.0),
         }
     }

@@ -13,7 +13,7 @@ use crate::fit::Mode;
 use crate::grid::{floor_edit, placement, set_floor};
 use crate::patches::Patch;
 use crate::prelude::*;
-use crate::survey::{Content, State, node_in_the_tree};
+use crate::survey::{Content, State};
 
 /// The settings of a bake that only a 2D grid has.
 #[derive(PartialEq)]
@@ -159,7 +159,7 @@ impl GridClass {
     }
 
     fn first_layer(&mut self) -> Result<Gd<TileMapLayer>> {
-        self.host()?;
+        self.survey_once()?;
         self.anchor()
             .or_else(|| self.layers().into_iter().next())
             .map_or_else(|| mistake("it has no layer to read"), Ok)
@@ -176,14 +176,20 @@ impl GridClass {
     /// Gives false if the whole map must be baked again instead.
     pub(super) fn reread(&mut self, grid: &Shared<Grid>, tile: Vector2i) -> Result<bool> {
         let first = self.first_layer()?;
-        // A grid that trusts its stored bake has not read its level yet.
-        if self.layers().is_empty() {
-            self.complete_the_survey(true);
-            self.survey.settle();
+        self.reread_on(grid, &first, tile)
+    }
+
+    fn reread_on(&mut self, grid: &Shared<Grid>, layer: &Gd<TileMapLayer>, tile: Vector2i) -> Result<bool> {
+        // The open ground among walls reaches as far as those do.
+        if self.has_open_ground() && !self.region.has_area() && layer.get_cell_source_id(tile) >= 0 {
+            let position = inward(layer.to_global(layer.map_to_local(tile)));
+            if !grid.read(|grid| grid.is_loaded(position))? && self.is_in_bounds(outward(position)) {
+                return Ok(false);
+            }
         }
         match self.fit.mode {
-            Mode::Tiles => self.lay_again(grid, &first, tile),
-            _ => self.bake_again_around(grid, &first, tile),
+            Mode::Tiles => self.lay_again(grid, layer, tile),
+            _ => self.bake_again_around(grid, layer, tile),
         }
         .map(|()| true)
     }
@@ -205,18 +211,13 @@ impl GridClass {
         grid.write(|grid| set_floor(grid, cell, cost, 0))
     }
 
-    pub(super) fn follow_changed_cells(&mut self) -> Result<()> {
-        const CELLS_IN_A_FRAME: usize = 256;
-        let count = self.survey.changed_cells.len().min(CELLS_IN_A_FRAME);
-        // `note_cell` searches the list, so that is set aside meanwhile.
-        let mut waiting = std::mem::take(&mut self.survey.changed_cells);
-        let mut lay = |(layer, cell)| {
-            let Some(layer) = node_in_the_tree(layer) else { return Ok(()) };
-            self.shared().and_then(|grid| self.lay_again(&grid, &layer.cast::<TileMapLayer>(), tile_of(cell)))
-        };
-        let laid = waiting.drain(..count).try_for_each(&mut lay);
-        self.survey.changed_cells = waiting;
-        laid
+    /// Whether a changed cell takes only an edit, and no small bake.
+    pub(super) fn lays_cells_one_by_one(&self) -> bool {
+        self.fit.mode == Mode::Tiles
+    }
+
+    pub(super) fn reread_cell_of(&mut self, grid: &Shared<Grid>, map: Gd<Node>, cell: Vector3i) -> Result<bool> {
+        self.reread_on(grid, &map.cast(), tile_of(cell))
     }
 
     /// A tile's polygons may reach a whole tile beyond it.
@@ -227,12 +228,14 @@ impl GridClass {
         for other in self.layers() {
             self.survey.touch(other.instance_id(), cell_of_map(same_tile(tile, layer, &other)));
         }
-        self.complete_the_survey(false);
+        self.survey_the_maps();
+        for other in self.layers() {
+            self.survey.forget_the_change_of(other.instance_id(), cell_of_map(same_tile(tile, layer, &other)));
+        }
         let scenery = grid.read(|grid| self.scenery_from(self.survey.content()?, grid))?;
-        grid.write(|grid| {
-            let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
-            grid.bake_scenery(&scenery, &self.request_within(grid, region))
-        })
+        let region =
+            grid.read(|grid| Result::<_>::Ok(super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid)))?;
+        self.bake_within(grid, &scenery, region)
     }
 
     pub(super) fn source_settings(&self) -> SourceSettings {

@@ -293,7 +293,7 @@ public sealed class WendwayGrid2D : WendwayObject<Node2D>
         set => Variants.Set(Native, PropertyName.Places, Variants.TypedArray("NodePath", value, item => Variant.From(item)));
     }
 
-    /// <summary>Reads the whole level again, in place of all the ground. Swarms and timers carry on. Features keep their ids, or else those that were made from code are dropped. Gives whether that worked.</summary>
+    /// <summary>Reads the whole level again, in place of all the ground. Swarms and timers carry on. Features keep their ids, or else those that were made from code are dropped. Ground that was all laid from code stays too, unless the features are dropped. Gives whether that worked.</summary>
     public bool Bake(bool keepsFeatures = true) =>
         Variants.Take<bool>(Variants.Call(Native, MethodName.Bake, Variant.From(keepsFeatures)));
 
