@@ -147,11 +147,11 @@ func fill(map: GridMap, has_diagonals: bool) -> AStar3D:
 	return graph
 
 
-## A grid bakes as it enters the tree.
 func bake(map: GridMap, has_diagonals: bool) -> WendwayGrid3D:
 	var grid := WendwayGrid3D.new()
 	grid.diagonals = int(has_diagonals)
 	map.add_child(grid)
+	grid.bake()
 	return grid
 
 

@@ -11,8 +11,8 @@ var change: Callable
 
 func _initialize() -> void:
 	await process_frame
-	print("| Level | Not following, ms | Still, ms | Slowest frame of five changes, ms | Frames until one counts |")
-	print("|---|--:|--:|--:|--:|")
+	print("| Level | Not following, ms | Still, ms | Slowest frame, 1 change | 1,000 changes | Frames to wait |")
+	print("|---|--:|--:|--:|--:|--:|")
 	await measure("A body for each box", boxes.bind(1))
 	await measure("One body with all the boxes", boxes.bind(COUNT))
 	await measure("A GridMap", grid_map)
@@ -34,20 +34,29 @@ func measure(title: String, build: Callable) -> void:
 	var slowest := 0.0
 	var longest_wait := 0
 	for number in 5:
-		var before: int = grid.checksum()
-		var place: Variant = change.call(number)
-		var cell: Variant = grid.cell_at(place)
-		# The engine's own work on the change is done by the end of this frame.
-		await process_frame
-		var frames := 0
-		while grid.get_cost(cell) > 0:
-			slowest = maxf(slowest, await frame())
-			frames += 1
-			assert(frames < 3000, "the change was missed")
-		assert(grid.checksum() != before)
-		longest_wait = maxi(longest_wait, frames)
-	print("| %s | %.2f | %.2f | %.1f | %d |" % [title, off, still, slowest, longest_wait])
+		var frames := await frames_until_followed([(2 * number + 1) * 2900 + 1])
+		slowest = maxf(slowest, frames.max())
+		longest_wait = maxi(longest_wait, frames.size())
+	var of_many: float = (await frames_until_followed(range(0, COUNT, 30))).max()
+	print("| %s | %.2f | %.2f | %.1f | %.1f | %d |" % [title, off, still, slowest, of_many, longest_wait])
 	world.free()
+
+
+## Takes away the shapes with these numbers, and gives the time of each frame until the grid has lost their floors.
+func frames_until_followed(numbers: Array) -> Array[float]:
+	var cells := numbers.map(change).map(grid.cell_at)
+	var has_a_floor := func(cell: Variant) -> bool: return grid.get_cost(cell) > 0
+	var times: Array[float] = [0.0]
+	if not cells.all(has_a_floor):
+		push_error("a shape had no floor")
+	# The engine's own work on the change is done by the end of this frame.
+	await process_frame
+	while cells.any(has_a_floor):
+		times.append(await frame())
+		if times.size() > 20000:
+			push_error("a change was missed")
+			break
+	return times
 
 
 func frame() -> float:
@@ -70,11 +79,6 @@ func place_of(number: int) -> Vector2i:
 	return Vector2i(number % SIDE, number / SIDE)
 
 
-## The one that each change takes away.
-func victim(number: int) -> int:
-	return (2 * number + 1) * 2900 + 50
-
-
 func boxes(in_a_body: int) -> void:
 	world = Node3D.new()
 	grid = WendwayGrid3D.new()
@@ -89,7 +93,7 @@ func boxes(in_a_body: int) -> void:
 		world.get_child(-1).add_child(shape)
 		shapes.append(shape)
 	change = func(number: int) -> Vector3:
-		var shape := shapes[victim(number)]
+		var shape := shapes[number]
 		shape.position.y -= 5
 		return Vector3(shape.position.x, 0.01, shape.position.z)
 
@@ -106,7 +110,7 @@ func grid_map() -> void:
 	for number in COUNT:
 		map.set_cell_item(Vector3i(place_of(number).x, -1, place_of(number).y), 0)
 	change = func(number: int) -> Vector3:
-		var place := place_of(victim(number))
+		var place := place_of(number)
 		map.set_cell_item(Vector3i(place.x, -1, place.y), GridMap.INVALID_CELL_ITEM)
 		return Vector3(place.x + 0.5, 0.01, place.y + 0.5)
 
@@ -125,5 +129,5 @@ func tiles(mode: int) -> void:
 	for number in COUNT:
 		layer.set_cell(place_of(number), 0, Vector2i.ZERO)
 	change = func(number: int) -> Vector2:
-		layer.erase_cell(place_of(victim(number)))
-		return layer.map_to_local(place_of(victim(number)))
+		layer.erase_cell(place_of(number))
+		return layer.map_to_local(place_of(number))

@@ -1,6 +1,6 @@
 //! The squares of cells in which a map is read and watched. A tile (x, y) is the cell (x, 0, y).
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::prelude::*;
 
@@ -53,4 +53,14 @@ pub fn around(cells: impl Iterator<Item = Vector3i>, has_storeys: bool) -> Vec<P
     let steps: Vec<[i32; 3]> = beside.chain([[-1, 0, 0], [1, 0, 0]].into_iter().filter(|_| has_storeys)).collect();
     let near = |&Patch([y, z, x]): &Patch| steps.iter().map(move |step| Patch([y + step[0], z + step[1], x + step[2]]));
     filled.iter().flat_map(near).collect::<BTreeSet<_>>().into_iter().map(Part::Patch).collect()
+}
+
+/// Of the patches that hold these cells, each of which comes with its word.
+pub fn states_of(cells: Vec<(Vector3i, u32)>) -> BTreeMap<Patch, State> {
+    let mut states = BTreeMap::new();
+    for run in cells.chunk_by(|first, next| Patch::of(first.0) == Patch::of(next.0)) {
+        let state = states.entry(Patch::of(run[0].0)).or_default();
+        run.iter().for_each(|&(cell, word)| Patch::set(state, cell, word));
+    }
+    states
 }

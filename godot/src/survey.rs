@@ -62,6 +62,8 @@ pub trait Reader {
     /// In order.
     fn parts_of(&self, node: &Gd<Node>) -> Vec<Part>;
     fn state_of(&self, node: &Gd<Node>, part: Part) -> State;
+    /// Those of all the patches of a map that are not empty, if it has a quicker way than one by one.
+    fn states_of_patches(&self, node: &Gd<Node>) -> Option<BTreeMap<Patch, State>>;
     /// `None` where the grid's cells are the map's own, and are laid with no bake.
     fn read(&self, node: &Gd<Node>, part: Part) -> Option<Content>;
 }
@@ -153,10 +155,15 @@ impl Survey {
         for number in numbers {
             self.sources.entry(number).and_modify(|source| source.has_moved_in_the_tree |= is_whole);
             let Some(node) = self.check_source(reader, root, number) else { continue };
+            let mut states = is_whole.then(|| reader.states_of_patches(&node)).flatten();
             for portion in 0..self.sources[&number].portions.len() {
-                if is_whole || self.sources[&number].portions[portion].must_be_read {
-                    self.check_portion(reader, &node, Cursor { source: number, portion });
-                }
+                let Portion { part, must_be_read, .. } = self.sources[&number].portions[portion];
+                let state = match (&mut states, part) {
+                    (Some(states), Part::Patch(patch)) => states.remove(&patch).unwrap_or_default(),
+                    _ if is_whole || must_be_read => reader.state_of(&node, part),
+                    _ => continue,
+                };
+                self.take_state(reader, &node, Cursor { source: number, portion }, state);
             }
         }
     }
@@ -230,7 +237,8 @@ impl Survey {
         };
         let count = node.as_ref().map_or(0, |_| self.sources[&cursor.source].portions.len());
         while let Some(node) = node.as_ref().filter(|_| cursor.portion < count && *work < limit) {
-            *work += self.check_portion(reader, node, cursor);
+            let state = reader.state_of(node, self.sources[&cursor.source].portions[cursor.portion].part);
+            *work += self.take_state(reader, node, cursor, state);
             cursor.portion += 1;
         }
         let is_news = self.has_changed != had_changed || self.changed_cells.len() != cell_count;
@@ -303,8 +311,7 @@ impl Survey {
             source.portions.iter_mut().for_each(|portion| portion.must_be_read = true);
             self.has_changed = true;
         }
-        let outline = Some(reader.outline_of(&node, source.portions.len()));
-        if source.outline != outline {
+        if source.outline.as_ref().is_none_or(|outline| *outline != reader.outline_of(&node, source.portions.len())) {
             let parts = if kind == 0 { Vec::new() } else { reader.parts_of(&node) };
             self.has_changed |= list_again(&mut source.portions, parts, kind != 0);
             source.outline = Some(reader.outline_of(&node, source.portions.len()));
@@ -312,11 +319,10 @@ impl Survey {
         Some(node)
     }
 
-    /// Gives the work.
-    fn check_portion(&mut self, reader: &impl Reader, node: &Gd<Node>, cursor: Cursor) -> i64 {
+    /// Reads a part again if its state is new. Gives the work.
+    fn take_state(&mut self, reader: &impl Reader, node: &Gd<Node>, cursor: Cursor, state: State) -> i64 {
         let Some(source) = self.sources.get_mut(&cursor.source) else { return 0 };
         let portion = &mut source.portions[cursor.portion];
-        let state = reader.state_of(node, portion.part);
         let is_due = std::mem::take(&mut portion.must_be_read) && !state.is_empty();
         if state == portion.state && !is_due {
             return portion.part.work();

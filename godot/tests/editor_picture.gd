@@ -45,6 +45,7 @@ func in_3d() -> void:
 	world.get_node("Ramp").rotation.z = 0.39
 	var grid := add(WendwayGrid3D.new(), world, "Grid")
 	await frames(2)
+	grid.fit_to_scene()
 	grid.bodies[0].jump_height = 1.2
 	grid.bounds = AABB(Vector3(-9, -1, -6), Vector3(25, 5, 12))
 	add(WendwayFence3D.new(), grid, "Fence", {"position": Vector3(-4, 0, 5), "end": Vector3(0, 0, -5)})

@@ -1,8 +1,11 @@
 //! Which of a scene's nodes a grid bakes, and their colliders.
 
+use std::collections::BTreeMap;
+
 use super::*;
 use crate::boundaries::{self, Boundary, Extent};
 use crate::fit::Mode;
+use crate::patches::Patch;
 use crate::sources;
 use crate::survey::{Content, Part, Reader, State, Survey};
 
@@ -44,7 +47,7 @@ impl Reader for GridClass {
     fn parts_of(&self, node: &Gd<Node>) -> Vec<Part> {
         match (shape_owners_of(node), cells_of_map(node)) {
             (Some(owners), _) => owners.into_iter().map(Part::Shapes).collect(),
-            (_, Some(cells)) => crate::patches::around(cells.iter_shared().map(cell_of_map), DIMENSION == "3D"),
+            (_, Some(cells)) => crate::patches::around(cells.into_iter(), DIMENSION == "3D"),
             _ => vec![Part::Whole],
         }
     }
@@ -55,6 +58,10 @@ impl Reader for GridClass {
             Part::Shapes(owner) => self.state_of_shapes(node, owner),
             Part::Patch(patch) => self.state_of_patch(node, patch),
         }
+    }
+
+    fn states_of_patches(&self, node: &Gd<Node>) -> Option<BTreeMap<Patch, State>> {
+        words_of_map(node).map(crate::patches::states_of)
     }
 
     fn read(&self, node: &Gd<Node>, part: Part) -> Option<Content> {

@@ -128,15 +128,18 @@ fn abutting(bounds: Aabb, cell_size: Vector3) -> Option<(Aabb, Vector3i)> {
 
 /// Only the array that a scene saves them in gives cells and items in one call.
 /// It has three words a cell: x and y, then z, then the item and its turn, each as 16 bits.
-pub fn all_placed(map: &GridMap) -> Placed {
+pub fn all_cells(map: &GridMap) -> Vec<(Vector3i, (i32, i32))> {
     let words: PackedInt32Array = map.get("data").to::<VarDictionary>().at("cells").to();
+    let unpack = |&[xy, z, item]: &[i32; 3]| {
+        (Vector3i::new((xy as i16).into(), xy >> 16, (z as i16).into()), (item & 0xffff, item >> 16 & 31))
+    };
+    words.as_slice().as_chunks().0.iter().map(unpack).collect()
+}
+
+pub fn all_placed(map: &GridMap) -> Placed {
     let mut placed = Placed::new();
-    for &[xy, z, item] in words.as_slice().as_chunks().0 {
-        placed.entry((item & 0xffff, item >> 16 & 31)).or_default().push(Vector3i::new(
-            (xy as i16).into(),
-            xy >> 16,
-            (z as i16).into(),
-        ));
+    for (cell, item_and_turn) in all_cells(map) {
+        placed.entry(item_and_turn).or_default().push(cell);
     }
     placed
 }

@@ -24,7 +24,7 @@ use self::guess::{
     width_of,
 };
 use self::level::SourceSettings;
-use self::nodes::{catch_up, cell_of_map, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of};
+use self::nodes::{catch_up, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of, words_of_map};
 use crate::prelude::*;
 use crate::scenery::Purpose;
 use crate::shapes::Bounds;

@@ -8,7 +8,7 @@ use wendway::{Result, Role, Scenery};
 
 use super::classes::GridClass;
 use super::colliders::{self, Form, shapes_of};
-use super::items::placed_among;
+use super::items::{all_cells, placed_among};
 use crate::fit::Mode;
 use crate::patches::Patch;
 use crate::prelude::*;
@@ -47,12 +47,13 @@ pub fn shape_owners_of(node: &Gd<Node>) -> Option<Vec<u32>> {
     Some(owners.as_slice().iter().map(|owner| owner.cast_unsigned()).collect())
 }
 
-pub fn cells_of_map(node: &Gd<Node>) -> Option<Array<Vector3i>> {
-    node.clone().try_cast::<GridMap>().ok().map(|map| map.get_used_cells())
+pub fn cells_of_map(node: &Gd<Node>) -> Option<Vec<Vector3i>> {
+    words_of_map(node).map(|words| words.into_iter().map(|(cell, _)| cell).collect())
 }
 
-pub fn cell_of_map(cell: Vector3i) -> Vector3i {
-    cell
+pub fn words_of_map(node: &Gd<Node>) -> Option<Vec<(Vector3i, u32)>> {
+    let cells = all_cells(&*node.clone().try_cast::<GridMap>().ok()?);
+    Some(cells.into_iter().map(|(cell, (item, turn))| (cell, word_of_item(item, turn))).collect())
 }
 
 /// A CSG shape makes its mesh only at the end of the frame in which it changed, unless it is asked to.
@@ -78,8 +79,12 @@ fn words_of_transform(transform: Transform3D) -> impl Iterator<Item = u32> {
 pub fn word_of_cell(map: &GridMap, cell: Vector3i) -> u32 {
     match map.get_cell_item(cell) {
         GridMap::INVALID_CELL_ITEM => 0,
-        item => (item as u32 + 1) << 5 | map.get_cell_item_orientation(cell) as u32,
+        item => word_of_item(item, map.get_cell_item_orientation(cell)),
     }
+}
+
+fn word_of_item(item: i32, turn: i32) -> u32 {
+    (item as u32 + 1) << 5 | turn as u32
 }
 
 impl GridClass {

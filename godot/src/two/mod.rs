@@ -22,7 +22,7 @@ use self::guess::{
     USUAL_SOURCES, extent_of_shapes, for_routes, kinds_for, project_gravity, scale_of, usual_body, wall_against,
     width_of,
 };
-use self::nodes::{catch_up, cell_of_map, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of};
+use self::nodes::{catch_up, cells_of_map, collision_layer_of, kind_of_source, shape_owners_of, words_of_map};
 use self::tiles::SourceSettings;
 use crate::prelude::*;
 use crate::scenery::Purpose;

@@ -34,8 +34,14 @@ pub fn shape_owners_of(node: &Gd<Node>) -> Option<Vec<u32>> {
     Some(owners.as_slice().iter().map(|owner| owner.cast_unsigned()).collect())
 }
 
-pub fn cells_of_map(node: &Gd<Node>) -> Option<Array<Vector2i>> {
-    node.clone().try_cast::<TileMapLayer>().ok().map(|layer| layer.get_used_cells())
+pub fn cells_of_map(node: &Gd<Node>) -> Option<Vec<Vector3i>> {
+    let tiles = node.clone().try_cast::<TileMapLayer>().ok()?.get_used_cells();
+    Some(tiles.iter_shared().map(cell_of_map).collect())
+}
+
+/// A layer has few empty patches, so those are read one by one.
+pub fn words_of_map(_node: &Gd<Node>) -> Option<Vec<(Vector3i, u32)>> {
+    None
 }
 
 pub fn cell_of_map(tile: Vector2i) -> Vector3i {
