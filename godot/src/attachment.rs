@@ -221,23 +221,27 @@ fn marked(mut feature: Feature) -> Feature {
 }
 
 #[derive(Default)]
-pub struct Attachment(Option<Rc<RefCell<Slot>>>);
+pub struct Attachment {
+    slot: Option<Rc<RefCell<Slot>>>,
+    /// The ids that it had lately, of which a rollback may bring one back.
+    former_ids: Vec<FeatureId>,
+}
 
 impl Attachment {
     pub fn id(&self) -> Option<FeatureId> {
-        self.0.as_ref()?.borrow().placed.clone().ok()
+        self.slot.as_ref()?.borrow().placed.clone().ok()
     }
 
     /// Why the feature is not on the grid.
     pub fn failure(&self) -> Option<Error> {
-        self.0.as_ref()?.borrow().placed.clone().err()
+        self.slot.as_ref()?.borrow().placed.clone().err()
     }
 
     /// Edits the grid only if something has changed, and says whether it has.
     pub fn put(&mut self, host: &Rc<Host>, wish: Result<Wish>) -> bool {
         let id = self.id();
         if let Some(mut slot) =
-            self.0.as_deref().map(RefCell::borrow_mut).filter(|slot| slot.host.as_ptr() == Rc::as_ptr(host))
+            self.slot.as_deref().map(RefCell::borrow_mut).filter(|slot| slot.host.as_ptr() == Rc::as_ptr(host))
         {
             let is_same = if id.is_some() { slot.wish == wish } else { is_unchanged(&slot.wish, &wish) };
             let is_same = is_same && !slot.is_in_doubt;
@@ -248,27 +252,32 @@ impl Attachment {
             return !is_same;
         }
         self.remove();
-        let slot = self.0.insert(Slot::new(Rc::downgrade(host), wish));
-        slot.borrow_mut().place(host, None);
+        let slot = self.slot.insert(Slot::new(Rc::downgrade(host), wish));
+        let own = self.former_ids.iter().rev().find_map(|id| host.orphans.borrow_mut().take(id));
+        slot.borrow_mut().is_in_doubt = true;
+        slot.borrow_mut().place(host, own);
         host.keep(slot);
         true
     }
 
     /// Has it put on the grid as soon as there is one.
     pub fn wait_in(&mut self, queue: &mut Queue, wish: Result<Wish>) {
-        match &self.0 {
+        match &self.slot {
             Some(slot) if slot.borrow().host.strong_count() == 0 && Rc::weak_count(slot) > 0 => {
                 slot.borrow_mut().wish = wish
             }
             _ => {
                 self.remove();
-                queue.0.push(Rc::downgrade(self.0.insert(Slot::new(Weak::new(), wish))));
+                queue.0.push(Rc::downgrade(self.slot.insert(Slot::new(Weak::new(), wish))));
             }
         }
     }
 
     pub fn remove(&mut self) {
-        if let (Some(id), Some(host)) = (self.id(), self.0.take().and_then(|slot| slot.borrow().host.upgrade())) {
+        if let (Some(id), Some(host)) = (self.id(), self.slot.take().and_then(|slot| slot.borrow().host.upgrade())) {
+            const MOST_FORMER_IDS: usize = 16;
+            self.former_ids.push(id);
+            self.former_ids.drain(..self.former_ids.len().saturating_sub(MOST_FORMER_IDS));
             // The game may have removed it already.
             drop(host.grid.write(|grid| grid.remove(id)));
         }

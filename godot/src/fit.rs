@@ -53,6 +53,9 @@ pub struct Guess {
     /// For a scene with no character.
     pub usual_build: Build,
     pub side_view: bool,
+    pub is_surely_from_the_side: bool,
+    /// Whether the grid has pawns or rooms.
+    pub goes_by_turns: bool,
     pub has_a_painted_floor: bool,
     pub has_navigable_tiles: bool,
     pub prefers_tiles: bool,

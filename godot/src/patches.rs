@@ -64,3 +64,10 @@ pub fn states_of(cells: Vec<(Vector3i, u32)>) -> BTreeMap<Patch, State> {
     }
     states
 }
+
+/// The least and the greatest corner.
+pub fn box_around(cells: impl Iterator<Item = Vector3i>) -> [Vector3i; 2] {
+    cells.fold([Vector3i::MAX, Vector3i::MIN], |[least, greatest], cell| {
+        [least.coord_min(cell), greatest.coord_max(cell)]
+    })
+}

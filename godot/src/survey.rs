@@ -245,6 +245,18 @@ impl Survey {
         ((cursor.portion < count).then_some(cursor), is_news)
     }
 
+    /// The next cell, perhaps with the others of its patch, if together they fill a good part of the box around them.
+    pub fn take_changed_cells(&mut self, may_join: bool) -> Option<(InstanceId, Vec<Vector3i>)> {
+        let &(map, first) = self.changed_cells.front()?;
+        let is_alongside =
+            |&&(other, cell): &&(InstanceId, Vector3i)| may_join && other == map && Patch::of(cell) == Patch::of(first);
+        let run: Vec<Vector3i> = self.changed_cells.iter().take_while(is_alongside).map(|&(_, cell)| cell).collect();
+        let [least, greatest] = patches::box_around(run.iter().copied().chain([first]));
+        let size = greatest - least + Vector3i::ONE;
+        let count = if 4 * run.len() >= (size.x * size.z) as usize { run.len() } else { 1 };
+        Some((map, self.changed_cells.drain(..count).map(|(_, cell)| cell).collect()))
+    }
+
     pub fn is_hurrying(&self) -> bool {
         self.hurries_to.is_some()
     }

@@ -209,3 +209,60 @@ func test_agents_wait_for_a_first_bake_in_the_background() -> void:
 		grid = room().get_child(-1)
 		grid.auto_bake = 2
 	check(heard.is_empty())
+
+
+## It goes north, and the game changes its velocity as `drag` says.
+func keeps_its_view(grid: Node, body: Node, drag: Callable) -> bool:
+	var side_view: bool = grid.get_choices().side_view
+	var agent := put(WendwayAgent2D.new(), body)
+	agent.set_destination(at(2, 1))
+	for frame in 40:
+		await get_tree().physics_frame
+		body.velocity = agent.steer(drag.call(body.velocity))
+		body.move_and_slide()
+	body.free()
+	return grid.get_choices().side_view == side_view
+
+
+func test_friction_a_bat_or_a_late_character_does_not_turn_the_view() -> void:
+	var layer := rooms_of_tiles(false)
+	var grid := put(WendwayGrid2D.new(), self)
+	for drag: Callable in [func(way): return way * 0.9, func(way): return way + Vector2.DOWN * 10]:
+		check(await keeps_its_view(grid, person(self, at(2, 4), 10, 10), drag))
+	grid.free()
+	grid = put(WendwayGrid2D.new(), self)
+	var pawns := put(WendwayPawns2D.new(), grid)
+	check(
+		await keeps_its_view(
+			grid, person(self, Vector2(40, 127), 10, 10), func(way): return way + Vector2(0, 980.0 / 60)
+		)
+	)
+	pawns.free()
+	grid.free()
+	grid = put(WendwayGrid2D.new(), self)
+	var hero := person(self, Vector2(160, 127), 10, 20)
+	hero.velocity.y = 200
+	await frames(1)
+	hero.move_and_slide()
+	check(grid.get_choices().side_view)
+	check(await keeps_its_view(grid, person(self, at(2, 4), 10, 10), func(way): return way))
+	layer.free()
+
+
+func test_a_far_larger_character_that_comes_later_gets_coarser_cells() -> void:
+	var world := room()
+	person(world, Vector3(-6, 0, -6), 0.2, 1)
+	await frames(2)
+	var boss := put(WendwayAgent3D.new(), person(self, Vector3(-4, 0, 0), 2, 2.2))
+	boss.set_destination(Vector3(4, 0, 0))
+	check(boss.get_distance_left() > 12)
+	check(boss.is_destination_reachable())
+
+
+func test_a_grid_with_snapshots_gains_no_body() -> void:
+	var grid := room().get_child(-1)
+	var snapshot := WendwaySnapshot.new()
+	grid.take_snapshot(snapshot)
+	put(WendwayAgent3D.new(), person(self, Vector3(-4, 0, 0), 2, 2.2))
+	await frames(2)
+	check(grid.roll_back(snapshot))

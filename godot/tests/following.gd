@@ -244,3 +244,31 @@ func test_a_grid_that_trusts_its_stored_bake_still_takes_changes() -> void:
 			grid.free()
 			layer.set_cell(Vector2i(4, 0), 0, GROUND)
 		get_children().map(func(child: Node) -> void: child.free())
+
+
+func test_many_changed_tiles_leave_a_scripts_edit_elsewhere_alone() -> void:
+	var layer := tile_layer()
+	paint(layer, Rect2i(0, 0, 50, 40), GROUND)
+	person(self, at(0, 1), 8, 8)
+	var grid := put(WendwayGrid2D.new(), self)
+	var mark: Vector2i = grid.cell_at(at(1, 1))
+	grid.set_floor(mark, 7)
+	paint(layer, Rect2i(10, 5, 35, 30), Vector2i(-1, -1))
+	await frames(60)
+	near(grid.get_cost(mark), 7)
+	check(is_as_if_fresh(grid))
+
+
+func test_a_map_that_is_put_back_with_a_restore_is_no_change() -> void:
+	var layer := tile_layer()
+	paint(layer, Rect2i(0, 0, 9, 3), GROUND)
+	person(self, at(0, 1), 8, 8)
+	var played := put(WendwayGrid2D.new(), self)
+	var loaded := put(WendwayGrid2D.new(), self)
+	check(loaded.checksum() == played.checksum())
+	layer.erase_cell(Vector2i(4, 1))
+	played.update_cell(Vector2i(4, 1))
+	played.set_floor(played.cell_at(at(5, 1)), 7)
+	check(loaded.restore(played.save()))
+	await frames(40)
+	check(loaded.checksum() == played.checksum())

@@ -233,3 +233,18 @@ func test_a_door_is_its_nodes_again_after_a_restore_or_a_rollback() -> void:
 				await frames(2)
 				check(is_open.call() == was_shut, "the node has the last word")
 				grid.free()
+
+
+func test_a_blocker_that_is_shown_and_then_moved_back_has_its_old_id() -> void:
+	var grid := level("......")
+	var crate := put(WendwayBlocker2D.new(), grid, {"position": at(1, 0)})
+	var snapshot := WendwaySnapshot.new()
+	grid.take_snapshot(snapshot)
+	var checksum := grid.checksum()
+	crate.position = at(4, 0)
+	crate.hide()
+	grid.roll_back(snapshot)
+	crate.show()
+	crate.position = at(1, 0)
+	await frames(2)
+	check(grid.checksum() == checksum)

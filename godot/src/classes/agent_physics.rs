@@ -6,12 +6,15 @@ use super::*;
 impl AgentClass {
     /// A 2D grid may have guessed its view wrongly.
     pub(super) fn watch_for_gravity(&mut self, velocity: Point) {
+        if DIMENSION == "3D" {
+            return;
+        }
+
         let is_airborne = footing_of(self.character) == ww::Footing::Airborne;
         let is_left_to_fall = self.steering.is_some_and(|steering| !steering.overrides_gravity);
         let seconds = self.base().get_physics_process_delta_time() as f32;
-        let seen = self.gravity.see(velocity.y, is_airborne && is_left_to_fall, seconds);
-        if let Some(acts) =
-            seen.filter(|&acts| DIMENSION == "2D" && acts != self.up.is_some() && (acts || !self.has_stood))
+        let seen = self.gravity.see(velocity.y, is_airborne && is_left_to_fall, project_gravity(), seconds);
+        if let Some(acts) = seen.filter(|&acts| acts != self.up.is_some() && (acts || !self.has_stood))
             && let Ok(mut grid) = self.grid()
         {
             grid.bind_mut().hear_of_gravity(acts);
@@ -51,15 +54,14 @@ pub struct GravityWatch {
 
 impl GravityWatch {
     /// Gives an answer once the game has added the same in so many frames in the air.
-    fn see(&mut self, falling_speed: f32, is_airborne: bool, seconds: f32) -> Option<bool> {
+    fn see(&mut self, falling_speed: f32, is_airborne: bool, gravity: f32, seconds: f32) -> Option<bool> {
         const FRAMES: u32 = 8;
-        /// In pixels a second, in a second.
-        const GRAVITY: std::ops::Range<f32> = 200.0..10_000.0;
+
         let gain = falling_speed - self.given;
         let is_steady = is_airborne && (gain - std::mem::replace(&mut self.gain, gain)).abs() < 0.01;
         self.frames = if is_steady { self.frames + 1 } else { 0 };
-        // A game that passes no velocity at all seems to take back what it was given.
-        let is_gravity = GRAVITY.contains(&(gain / seconds)) && falling_speed != 0.0;
+        // Friction and conveyor belts add a steady amount too, but not that one.
+        let is_gravity = (gain / (gravity * seconds) - 1.0).abs() < 0.001;
         (self.frames >= FRAMES && (is_gravity || gain == 0.0)).then_some(is_gravity)
     }
 

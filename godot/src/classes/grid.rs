@@ -197,6 +197,8 @@ pub struct GridClass {
     pub map_cache: MapCache,
     pub(super) comings: Option<Comings>,
     pub(super) queue: Queue,
+    /// After a restore, the game puts its maps back too, and that is no change to follow.
+    pub(super) takes_its_maps_as_they_are: bool,
     pub revisions: Revisions,
     pub findings: Vec<ww::Finding>,
     pub(super) baking: Baking,
@@ -289,7 +291,9 @@ impl GridClass {
 
     pub fn editable(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
         self.wait_for_new_cells();
-        self.relied_on()
+        let grid = self.relied_on();
+        self.fitting.is_edited = true;
+        grid
     }
 
     fn hear_of_a_restore(&mut self) -> ww::Result<()> {
@@ -328,9 +332,15 @@ impl GridClass {
             None if side_view => return mistake("a grid that is seen from the side needs a body"),
             None => ww::Grid::new(self.options_for_cells()?)?,
             Some(_) => {
+                // The bodies that agents have added have no say in the cells.
+                let (first, added) =
+                    bodies.split_at(Some(self.fit.bodies.len()).filter(|&count| count > 0).unwrap_or(bodies.len()));
                 let cell_size =
                     Some(self.body_cell_size).filter(|&side| side != 0.0).or_else(|| self.cell_that_suits_its_map());
-                ww::Grid::for_bodies(&bodies, ww::Layout { cell_size, side_view, ..Default::default() })?
+                let mut grid = ww::Grid::for_bodies(first, ww::Layout { cell_size, side_view, ..Default::default() })?;
+                // One that other cells cannot take is added again by its agent.
+                added.iter().for_each(|&body| drop(grid.add_body(body)));
+                grid
             }
         };
         grid.set_transform(self.transform_for(&grid)?).map(|()| grid)
@@ -366,8 +376,11 @@ impl GridClass {
         self.or_report(answer)
     }
 
+    /// Features go over to other cells, so they do not count as edits.
     fn add(&mut self, feature: ww::Result<ww::Feature>) -> i64 {
-        self.change(|grid| grid.add(feature?)).map_or(0, |id| id.0 as i64)
+        self.wait_for_new_cells();
+        let added = self.relied_on().and_then(|grid| grid.write(|grid| grid.add(feature?)));
+        self.or_report(added).map_or(0, |id| id.0 as i64)
     }
 
     pub(super) fn follow_tag_costs(&mut self) {
@@ -508,7 +521,10 @@ impl GridClass {
     fn update_cell(&mut self, cell: CellId) -> bool {
         // A bake that began before the change would undo it.
         self.finish_job();
-        let updated = self.editable().and_then(|grid| self.reread(&grid, cell));
+        if self.baking.has_begun && self.awaits_a_level() && self.sees_a_level() {
+            return self.bake_now(true);
+        }
+        let updated = self.relied_on().and_then(|grid| self.reread(&grid, cell));
         self.or_report(updated).is_some_and(|is_done| is_done || self.bake_now(true))
     }
 
@@ -645,8 +661,10 @@ impl GridClass {
     /// Builds the indexes that speed up queries, and gives whether that is done. A budget of -1 finishes.
     #[func]
     fn prepare(&mut self, #[opt(default = -1)] work: i64) -> bool {
-        let mover = self.bound().map(|(_, mover)| mover);
-        self.change(|grid| grid.prepare(&mover?, budget(work))).is_some_and(ww::Progress::is_done)
+        let progress = self
+            .settled()
+            .and_then(|grid| grid.write(|grid| grid.prepare(&mover_on(grid, &self.mover)?, budget(work))));
+        self.or_report(progress).is_some_and(ww::Progress::is_done)
     }
 
     /// The seconds from one position to another at best, or -1 if there is no route.
@@ -842,6 +860,8 @@ impl GridClass {
     /// The grid with its edits and features, as bytes.
     #[func]
     fn save(&mut self) -> PackedByteArray {
+        // A game that goes on must do as one that is loaded would.
+        drop(self.editable());
         self.ask(|grid, _| grid.save()).unwrap_or_default().into()
     }
 
@@ -849,13 +869,15 @@ impl GridClass {
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
         let restored = self.restore_from(bytes.as_slice()).and_then(|()| self.hear_of_a_restore());
+        self.takes_its_maps_as_they_are |= restored.is_ok();
         self.or_report(restored).is_some()
     }
 
     /// Notes how it is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
     #[func]
     fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
-        drop(self.relied_on());
+        drop(self.editable());
+        self.fitting.takes_snapshots = true;
         self.ask(|grid, _| with_snapshot(snapshot, |snapshot| grid.take_snapshot(snapshot))).is_some()
     }
 

@@ -79,14 +79,20 @@ impl GridClass {
         let cell = options.cell_size.x;
         let radius = build.radius.clamp(cell, cell * ww::limits::MAX_BODY_WIDTH as f32 / 2.0);
         let build = Build { radius, height: build.height.max(options.headroom), ..build };
-        if let Some(index) = bodies.iter().position(|body| build.suits(body)) {
+        let own = build.jump_speed.filter(|_| self.fit.side_view).map(|_| build.body(usual_body(), true));
+        let jumps_alike = |body: &Body| own.is_none_or(|own| own.jump_height == body.jump_height);
+        if let Some(index) = bodies.iter().position(|body| build.suits(body) && jumps_alike(body)) {
             return Ok(id(index));
         }
-        if is_growing {
+        if self.fitting.takes_snapshots && !is_growing {
+            self.warn_of_its_cells();
+        }
+        if is_growing || self.fitting.takes_snapshots {
             return Ok(id(bodies.iter().position(|body| build.fits_in(body)).unwrap_or(0)));
         }
         let step_height = first.step_height.min(build.height / 2.0);
-        let added = shared.write(|grid| grid.add_body(Body { radius, height: build.height, step_height, ..first }));
+        let added = shared
+            .write(|grid| grid.add_body(Body { radius, height: build.height, step_height, ..own.unwrap_or(first) }));
         Ok(added.map_or(id(0), MoverShape::Body))
     }
 }

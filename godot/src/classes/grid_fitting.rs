@@ -25,6 +25,10 @@ pub struct Fitting {
     pub has_been_asked: bool,
     /// Whether a script has edited its cells or counts on them, so that it may choose no others.
     pub is_relied_on: bool,
+    /// Whether other cells would lose what a script has put on these.
+    pub is_edited: bool,
+    /// A grid that gains a body cannot be rolled back to before that.
+    pub takes_snapshots: bool,
     /// Whether gravity acts on the characters, once an agent has seen that.
     pub seen_gravity: Option<bool>,
     /// Whether the next bake looks at the characters again.
@@ -97,16 +101,23 @@ impl GridClass {
         Ok(upward.map(with_its_level).find(|(_, level)| !level.is_empty()))
     }
 
+    pub(super) fn figures(&self) -> Vec<Figure> {
+        self.base().get_viewport().map(|view| Figure::all_below(&view.upcast())).unwrap_or_default()
+    }
+
     pub(super) fn guess_from(&self, level: &Found) -> Guess {
-        let figures = self.base().get_viewport().map(|view| Figure::all_below(&view.upcast())).unwrap_or_default();
-        let goes_by_turns =
+        let figures = self.figures();
+        let is_for_turns =
             |child: Gd<Node>| ["WendwayPawns", "WendwayRooms"].iter().any(|&it| child.get_class().begins_with(it));
+        let goes_by_turns = self.base().get_children().iter_shared().any(is_for_turns);
         let guess = self.guess_the_ground(level, &figures);
         Guess {
             level: level.iter().map(|(_, node)| node.instance_id()).collect(),
             builds: builds_among(&figures),
             has_met_a_character: !figures.is_empty(),
-            prefers_tiles: guess.prefers_tiles || self.base().get_children().iter_shared().any(goes_by_turns),
+            goes_by_turns,
+            side_view: guess.side_view && !goes_by_turns,
+            prefers_tiles: guess.prefers_tiles || goes_by_turns,
             ..guess
         }
     }

@@ -19,10 +19,10 @@ impl GridClass {
         (self.fit.mode == Mode::Tiles || has_measured) && self.auto_bake != 0 && !is_editor()
     }
 
-    /// A cell that takes an edit is quick. One that takes a small bake has a frame to itself, and many of those are baked together.
+    /// A cell that takes an edit is quick. Those that take a small bake have a frame to themselves. It never bakes the
+    /// whole level for them, which would lose a script's edits.
     fn follow_changed_cells(&mut self) -> ww::Result<()> {
         const EDITS_IN_A_FRAME: usize = 128;
-        const MOST_SMALL_BAKES: usize = 32;
         if self.survey.changed_cells.is_empty() || self.survey.is_hurrying() {
             return Ok(());
         }
@@ -33,17 +33,12 @@ impl GridClass {
             return Ok(());
         }
         let (grid, is_quick) = (self.shared()?, self.lays_cells_one_by_one());
-        let mut needs_a_bake = !is_quick && self.survey.changed_cells.len() > MOST_SMALL_BAKES;
-        let count = self.survey.changed_cells.len().min(if is_quick { EDITS_IN_A_FRAME } else { 1 });
-        for (map, cell) in self.survey.changed_cells.drain(..count).collect::<Vec<_>>() {
-            if let Some(map) = node_in_the_tree(map).filter(|_| !needs_a_bake) {
-                needs_a_bake = !self.reread_cell_of(&grid, map, cell)?;
+        for _ in 0..if is_quick { EDITS_IN_A_FRAME } else { 1 } {
+            let Some((map, cells)) = self.survey.take_changed_cells(!is_quick) else { break };
+            if !node_in_the_tree(map).map_or(Ok(true), |map| self.reread_cells(&grid, map, &cells))? {
+                self.bake_behind();
+                break;
             }
-        }
-        match needs_a_bake {
-            true if self.fit.mode == Mode::Tiles => _ = self.bake_behind(),
-            true => self.bake_what_was_surveyed(),
-            false => {}
         }
         Ok(())
     }
@@ -63,6 +58,10 @@ impl GridClass {
         }
         if !self.is_watching() && !self.follows_cells() {
             return;
+        }
+        if std::mem::take(&mut self.takes_its_maps_as_they_are) {
+            self.complete_the_survey();
+            self.survey.settle();
         }
         let mut has_changed = self.with_survey(|survey, grid, source| {
             comings.into_iter().filter(|_| grid.is_watching()).for_each(|node| survey.hear_of(node));

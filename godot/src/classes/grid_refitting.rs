@@ -2,9 +2,11 @@
 
 use wendway::{Body, Grid, Result};
 
+use super::character::builds_among;
 use super::grid_fitting::Takeover;
 use super::*;
 use crate::fit::{Build, Mode};
+use crate::survey::node_in_the_tree;
 
 impl GridClass {
     /// Whether it has found nothing to bake, and no script has laid anything.
@@ -31,7 +33,7 @@ impl GridClass {
         self.fitting.guesses_again = self.baking.has_begun && (was_blind || !self.has_floors());
     }
 
-    /// The first character to come may show that its level is a platformer's, and a smaller one that it needs finer cells.
+    /// The first character to come may show that its level is a platformer's, and one of a far other size that it needs other cells.
     pub(super) fn meet(&mut self, build: Build, has_its_own_scale: bool) {
         let Some(host) = self.host.clone().filter(|_| self.has_a_free_hand()) else { return };
         let Ok(options) = host.grid.read(|grid| Result::<_>::Ok(*grid.options())) else { return };
@@ -42,17 +44,20 @@ impl GridClass {
         if !self.fitting.guess.has_met_a_character {
             return self.meet_the_first(options.hexagons.is_some());
         }
-        if !is_too_small || !has_its_own_scale || self.fitting.guess.builds.contains(&build) {
+        let is_too_large = has_bodies && 2.0 * needed.radius > options.cell_size.x * ww::limits::MAX_BODY_WIDTH as f32;
+        if !(is_too_small || is_too_large) || !has_its_own_scale || self.fitting.guess.builds.contains(&build) {
             return;
         }
-        if !self.fitting.is_relied_on {
-            self.fitting.guess.builds.push(build);
-            self.bake_again_if_it_chooses_otherwise();
-        } else if !std::mem::replace(&mut self.fitting.has_warned_of_its_cells, true) {
-            let advice =
-                "a character is too small for its cells, and will miss narrow ways. Give it a body of that size";
-            godot_warn!("{}: {advice}", self.base().get_name());
+        if self.fitting.is_relied_on {
+            return self.warn_of_its_cells();
         }
+        // The new cells must suit those that came since the last were chosen, too.
+        for other in builds_among(&self.figures()).into_iter().chain([build]) {
+            if !self.fitting.guess.builds.contains(&other) {
+                self.fitting.guess.builds.push(other);
+            }
+        }
+        self.bake_again_if_it_chooses_otherwise();
     }
 
     /// An agent cannot walk on hexagons, so those give way to a body.
@@ -68,12 +73,42 @@ impl GridClass {
         self.fitting.guess.has_met_a_character = true;
     }
 
-    /// What an agent has seen of its character counts for more than any sign in the scene. The first to see it decides.
+    /// What an agent has seen of its character counts for more than a weak sign in the scene. The first to see it decides.
     pub(super) fn hear_of_gravity(&mut self, acts: bool) {
-        if self.fitting.seen_gravity.is_none() && self.has_a_free_hand() && !self.side_view {
-            self.fitting.seen_gravity = Some(acts);
-            self.bake_again_if_it_chooses_otherwise();
+        if self.fitting.seen_gravity.is_some()
+            || !self.has_a_free_hand()
+            || self.side_view
+            || self.fitting.guess.goes_by_turns
+        {
+            return;
         }
+        let figures = self.figures();
+        // One that flies says nothing against those that stand.
+        let stands = |figure: &Figure| node_in_the_tree(figure.node).and_then(is_on_floor) == Some(true);
+        if !acts && (self.fitting.guess.is_surely_from_the_side || figures.iter().any(stands)) {
+            self.fitting.seen_gravity = Some(true);
+            return;
+        }
+        if self.fitting.is_edited {
+            self.fitting.seen_gravity = Some(!acts);
+            let advice = if acts { "Switch side_view on" } else { "Set its mode to Shapes" };
+            return self.warn(&format!(
+                "its characters show that it has the wrong view, but another would lose its edits. {advice}"
+            ));
+        }
+        self.fitting.seen_gravity = Some(acts);
+        self.fitting.guess.builds = builds_among(&figures);
+        self.bake_again_if_it_chooses_otherwise();
+    }
+
+    pub(super) fn warn_of_its_cells(&mut self) {
+        if !std::mem::replace(&mut self.fitting.has_warned_of_its_cells, true) {
+            self.warn("it is too late for a body of a new character's size. Give it bodies for all that will come");
+        }
+    }
+
+    fn warn(&self, message: &str) {
+        godot_warn!("{}: {message}", self.base().get_name());
     }
 
     fn bake_again_if_it_chooses_otherwise(&mut self) {
@@ -113,6 +148,7 @@ impl GridClass {
     /// A save may be of other cells or bodies than it has chosen for this run of the game.
     pub(super) fn restore_from(&mut self, bytes: &[u8]) -> Result<()> {
         self.host()?;
+        self.finish_job();
         self.expect_a_part_from_code();
         let restored = self.editable()?.write(|grid| grid.restore(bytes));
         if restored.is_ok() {

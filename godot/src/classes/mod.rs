@@ -80,9 +80,9 @@ fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
     grid_for(node, path)?.bind_mut().shared()
 }
 
-/// As [`grid_of`], once its first bake is done.
+/// As [`grid_of`], for a system that could not go over to other cells.
 fn settled_grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
-    grid_for(node, path)?.bind_mut().settled()
+    grid_for(node, path)?.bind_mut().editable()
 }
 
 /// The one that a path names, or else the one above a node, or else the nearest to it in the tree.

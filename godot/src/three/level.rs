@@ -9,6 +9,7 @@ use super::nodes::word_of_cell;
 use super::{cell_in, inward};
 use crate::fit::Mode;
 use crate::grid::placement;
+use crate::patches::box_around;
 use crate::prelude::*;
 use crate::sources;
 use crate::survey::Content;
@@ -146,36 +147,45 @@ impl GridClass {
     /// Gives false if the whole map must be baked again instead.
     pub(super) fn reread(&mut self, grid: &Shared<Grid>, cell: Vector3i) -> Result<bool> {
         let map = self.needed_map()?;
-        self.reread_cell_of(grid, map.upcast(), cell)
+        self.reread_cells(grid, map.upcast(), &[cell])
     }
 
-    pub(super) fn reread_cell_of(&mut self, grid: &Shared<Grid>, map: Gd<Node>, cell: Vector3i) -> Result<bool> {
+    /// The same for cells that lie together.
+    pub(super) fn reread_cells(&mut self, grid: &Shared<Grid>, map: Gd<Node>, cells: &[Vector3i]) -> Result<bool> {
         let map = map.cast::<GridMap>();
-        if self.fit.mode == Mode::Tiles {
-            self.survey.note_cell(map.instance_id(), cell, word_of_cell(&map, cell));
+        for &cell in cells {
+            match self.fit.mode {
+                Mode::Tiles => self.survey.note_cell(map.instance_id(), cell, word_of_cell(&map, cell)),
+                _ => self.survey.touch(map.instance_id(), cell),
+            }
         }
         if self.lattice.is_blocks {
-            return self.set_block_again(grid, &map, cell);
+            return cells
+                .iter()
+                .try_fold(true, |is_done, &cell| Ok(is_done && self.set_block_again(grid, &map, cell)?));
         }
         // The whole height of the columns around is baked again.
+        let [least, greatest] = box_around(cells.iter().copied());
         let middle = |cell| inward(map.to_global(map.map_to_local(cell) + self.to_middle(&map)));
         let [low, high] = grid.read(|grid| {
-            grid.cell_at(middle(cell))?;
+            grid.cell_at(middle(least))?;
             let storey = |end| map.local_to_map(map.to_local(super::outward(grid.position_of(end)))).y;
-            Result::<_>::Ok(grid.bounds().map_or([cell.y; 2], |ends| ends.map(storey)))
+            Result::<_>::Ok(grid.bounds().map_or([least.y; 2], |ends| ends.map(storey)))
         })?;
-        let [low, high] = [low.min(cell.y) - 3, high.max(cell.y) + 3];
-        let region = [(-1, low), (1, high)].map(|(aside, y)| middle(Vector3i::new(cell.x + aside, y, cell.z + aside)));
+        let [low, high] = [low.min(least.y) - 3, high.max(greatest.y) + 3];
+        let region =
+            [Vector3i::new(least.x - 1, low, least.z - 1), Vector3i::new(greatest.x + 1, high, greatest.z + 1)]
+                .map(middle);
         let mut scenery = Scenery::new();
         if self.fit.mode == Mode::Tiles {
-            let columns = (-4..=4).flat_map(|x| (-4..=4).map(move |z| cell + Vector3i::new(x, 0, z)));
+            let columns =
+                (least.x - 4..=greatest.x + 4).flat_map(|x| (least.z - 4..=greatest.z + 4).map(move |z| (x, z)));
             let placed =
-                placed_among(&map, columns.flat_map(|column| (low..=high).map(move |y| Vector3i { y, ..column })));
+                placed_among(&map, columns.flat_map(|(x, z)| (low..=high).map(move |y| Vector3i::new(x, y, z))));
             self.items_in(&map, &placed)?.add_to(&mut scenery, &map, placed);
         } else {
-            self.survey.touch(map.instance_id(), cell);
             self.survey_the_maps();
-            self.survey.forget_the_change_of(map.instance_id(), cell);
+            cells.iter().for_each(|&cell| self.survey.forget_the_change_of(map.instance_id(), cell));
             scenery = grid.read(|grid| self.survey.content().map(|content| self.scenery_from(content, grid)))?;
         }
         self.bake_within(grid, &scenery, region).map(|()| true)

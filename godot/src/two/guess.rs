@@ -65,6 +65,7 @@ impl GridClass {
             usual_build: usual_build(level, &census.layers),
             side_view: !is_from_above && self.is_a_platformer(&census, &places, has_a_painted_floor || is_y_sorted),
             has_a_painted_floor,
+            is_surely_from_the_side: census.has_one_way_shapes,
             has_navigable_tiles: census.has_navigable_tiles,
             prefers_tiles: has_shape(TileShape::HEXAGON) && !figures.iter().any(|figure| figure.has_an_agent)
                 || has_only_maps && figures.is_empty(),

@@ -176,20 +176,23 @@ impl GridClass {
     /// Gives false if the whole map must be baked again instead.
     pub(super) fn reread(&mut self, grid: &Shared<Grid>, tile: Vector2i) -> Result<bool> {
         let first = self.first_layer()?;
-        self.reread_on(grid, &first, tile)
+        self.reread_cells(grid, first.upcast(), &[cell_of_map(tile)])
     }
 
-    fn reread_on(&mut self, grid: &Shared<Grid>, layer: &Gd<TileMapLayer>, tile: Vector2i) -> Result<bool> {
+    /// The same for cells that lie together.
+    pub(super) fn reread_cells(&mut self, grid: &Shared<Grid>, map: Gd<Node>, cells: &[Vector3i]) -> Result<bool> {
+        let (layer, tiles) = (map.cast::<TileMapLayer>(), cells.iter().copied().map(tile_of).collect::<Vec<_>>());
         // The open ground among walls reaches as far as those do.
-        if self.has_open_ground() && !self.region.has_area() && layer.get_cell_source_id(tile) >= 0 {
-            let position = inward(layer.to_global(layer.map_to_local(tile)));
-            if !grid.read(|grid| grid.is_loaded(position))? && self.is_in_bounds(outward(position)) {
+        let may_grow = self.has_open_ground() && !self.region.has_area();
+        for &tile in tiles.iter().filter(|&&tile| may_grow && layer.get_cell_source_id(tile) >= 0) {
+            let position = layer.to_global(layer.map_to_local(tile));
+            if !grid.read(|grid| grid.is_loaded(inward(position)))? && self.is_in_bounds(position) {
                 return Ok(false);
             }
         }
         match self.fit.mode {
-            Mode::Tiles => self.lay_again(grid, layer, tile),
-            _ => self.bake_again_around(grid, layer, tile),
+            Mode::Tiles => tiles.iter().try_for_each(|&tile| self.lay_again(grid, &layer, tile)),
+            _ => self.bake_again_around(grid, &layer, &tiles),
         }
         .map(|()| true)
     }
@@ -216,22 +219,18 @@ impl GridClass {
         self.fit.mode == Mode::Tiles
     }
 
-    pub(super) fn reread_cell_of(&mut self, grid: &Shared<Grid>, map: Gd<Node>, cell: Vector3i) -> Result<bool> {
-        self.reread_on(grid, &map.cast(), tile_of(cell))
-    }
-
     /// A tile's polygons may reach a whole tile beyond it.
-    fn bake_again_around(&mut self, grid: &Shared<Grid>, layer: &TileMapLayer, tile: Vector2i) -> Result<()> {
+    fn bake_again_around(&mut self, grid: &Shared<Grid>, layer: &TileMapLayer, tiles: &[Vector2i]) -> Result<()> {
         let reach = layer.get_tile_set().map_or(Vector2::ZERO, |tile_set| 1.5 * tile_set.get_tile_size().to_vector2());
-        let ends = [-reach, reach].map(|aside| layer.to_global(layer.map_to_local(tile) + aside));
+        let around = |&tile: &Vector2i| Rect2::new(layer.map_to_local(tile) - reach, 2.0 * reach);
+        let rect = tiles.iter().map(around).reduce(Rect2::merge).unwrap_or_default();
+        let ends = [rect.position, rect.end()].map(|end| layer.to_global(end));
         grid.read(|grid| grid.cell_at(inward(ends[0])))?;
-        for other in self.layers() {
-            self.survey.touch(other.instance_id(), cell_of_map(same_tile(tile, layer, &other)));
-        }
+        let on = |other: &Gd<TileMapLayer>, tile| (other.instance_id(), cell_of_map(same_tile(tile, layer, other)));
+        let cells: Vec<_> = self.layers().iter().flat_map(|other| tiles.iter().map(|&tile| on(other, tile))).collect();
+        cells.iter().for_each(|&(map, cell)| self.survey.touch(map, cell));
         self.survey_the_maps();
-        for other in self.layers() {
-            self.survey.forget_the_change_of(other.instance_id(), cell_of_map(same_tile(tile, layer, &other)));
-        }
+        cells.iter().for_each(|&(map, cell)| self.survey.forget_the_change_of(map, cell));
         let scenery = grid.read(|grid| self.scenery_from(self.survey.content()?, grid))?;
         let region =
             grid.read(|grid| Result::<_>::Ok(super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid)))?;
