@@ -6,10 +6,13 @@ use glam::{DVec3, Vec3};
 
 use super::Grid;
 use super::nav_graph::NavGraph;
-use crate::level::{BodyInCells, Class, Node, Obstacles, PROBE, Rules, SheetPlaceRecord};
+use crate::level::{BodyInCells, Class, Node, Obstacles, PROBE, Rules, SheetPlaceRecord, Span};
 use crate::links::{Flow, Links};
 use crate::space::{CELL_HEIGHT, Column, Dir, Frame, Height, Segment, Tile, cells_of, height_of};
 use crate::{Cell, Error, FeatureId, HelperEdge, Mover, Result, Seconds, Tags};
+
+/// The pieces of one face of a wall are this near to each other, in cells.
+const ONE_FACE: f64 = 0.02;
 
 impl Grid {
     pub(crate) fn rules(&self) -> &Rules {
@@ -130,11 +133,24 @@ impl Grid {
         self.level.landing(point, column, height).distance
     }
 
-    /// Whether a fence or a baked wall stops a step of a mover with no tags.
+    /// Whether a fence stops a step of a mover with no tags.
     pub(crate) fn is_fenced(&self, from: Column, dir: Dir, height: Height) -> bool {
+        self.level.fences.stops(from, dir, height, 0)
+    }
+
+    /// How many faces of baked walls a step crosses, counted up to two.
+    pub(crate) fn faces_across(&self, from: Column, dir: Dir, height: Height) -> u8 {
         let line = Segment(from.corner() + PROBE, from.step(dir).corner() + PROBE);
-        let is_walled = |column| self.level.has_a_wall_across(line, column, height);
-        self.level.fences.stops(from, dir, height, 0) || is_walled(from) || is_walled(from.step(dir))
+        let mut shares = [from, from.step(dir)].into_iter().flat_map(|at| self.level.walls_across(line, at, height));
+        let Some(first) = shares.next() else { return 0 };
+        1 + u8::from(shares.any(|share| (share - first).abs() > ONE_FACE))
+    }
+
+    /// Whether something solid takes up the room above a height.
+    pub(crate) fn is_built_over(&self, column: Column, height: Height) -> bool {
+        let fills_it =
+            |span: Span| span.top > height + self.rules().jump && span.bottom < height + self.rules().headroom;
+        self.level.terrain.spans(column).any(|(_, span)| fills_it(span))
     }
 
     pub(crate) fn helper_edge(&self, id: FeatureId) -> Option<&HelperEdge> {

@@ -115,12 +115,17 @@ impl Level {
 
     /// Whether a line in grid space crosses a baked wall of a column that a walker at `height` cannot step over.
     pub fn has_a_wall_across(&self, line: Segment, column: Column, height: Height) -> bool {
+        self.walls_across(line, column, height).next().is_some()
+    }
+
+    /// The shares of the way at which it does so.
+    pub fn walls_across(&self, line: Segment, column: Column, height: Height) -> impl Iterator<Item = f64> {
         // The ground at the wall's foot may be higher than at the probe.
         let knees = height + self.rules.jump + CELL_HEIGHT / 2;
-        let is_in_the_way = |wall: &Contour| {
+        let is_in_the_way = move |wall: &Contour| {
             wall.kind == ContourKind::Wall && wall.high > knees && wall.low < height + self.rules.headroom
         };
-        self.contours.at(column).filter(is_in_the_way).any(|wall| line.crossing(wall.line(column)).is_some())
+        self.contours.at(column).filter(is_in_the_way).filter_map(move |wall| line.crossing(wall.line(column)))
     }
 
     /// Describes a position that snaps to nothing.

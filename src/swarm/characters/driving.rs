@@ -107,7 +107,7 @@ impl Swarm {
         } else if agent.is_afoot() {
             agent.velocity = character.motor.velocity().xz().as_vec2();
         }
-        self.report_on(character, index);
+        self.report_on(character, index, step);
     }
 
     fn walk(&mut self, character: &mut Character, index: usize, now: &Moment) -> Motion {
@@ -141,15 +141,15 @@ impl Swarm {
         if stride == DVec3::ZERO { Motion::still(AgentState::Idle) } else { character.motor.stride(stride, now) }
     }
 
-    fn report_on(&mut self, character: &mut Character, index: usize) {
+    fn report_on(&mut self, character: &mut Character, index: usize, step: &Step) {
         let agent = &self.crowd.agents[index];
         let path = self.paths.of(agent).filter(|path| path.formation_slot.is_none() && path.is_planned);
         let Some(path) = path.filter(|_| !character.is_on_loan) else { return };
         if path.corners_left(agent) < character.corners_left {
             character.motor.events |= FollowerEvents::POINT_REACHED;
         }
-        let ahead = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-        let is_crowded_out = agent.is(Flags::SETTLED) && ahead.iter().all(|corner| corner.helper_edge.is_none());
+        let is_queueing = || step.fields.has_a_wait_ahead(agent, &self.paths, step.grid, step.links.of(agent));
+        let is_crowded_out = agent.is(Flags::SETTLED) && !is_queueing();
         let is_there = agent.is_at_its_goal() || is_crowded_out && !agent.is(Flags::AWAITS_GROUND);
         let kind = match agent.has_no_route() {
             true => character.motor.refuse(agent.stands()).then_some(SwarmEventKind::Unreachable),

@@ -169,12 +169,7 @@ impl OrderUpdate<'_> {
     /// Whether only agents stand between one that has settled and its slot, and no lift or wall that they wait for.
     fn is_by_the_rest(&self, index: usize) -> bool {
         let agent = &self.crowd.agents[index];
-        let path = &self.paths.by_slot[&agent.slot];
-        let Some(squad) = path.marches_with() else {
-            return path.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none());
-        };
-        let field = self.fields.current.at(FieldSlot::of_squad(squad));
-        !field.leads_to_a_wait(self.grid, self.links.of(agent), agent.node)
+        !self.fields.current.has_a_wait_ahead(agent, self.paths, self.grid, self.links.of(agent))
     }
 
     fn arrive(&mut self, (place, index): Who) {

@@ -121,6 +121,34 @@ fn agents_that_the_library_moves_ride_it_too() {
 }
 
 #[test]
+fn characters_that_queue_for_a_vehicle_have_not_arrived() {
+    for mut line in Line::all() {
+        let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+        let group = swarm.add_group(&line.quays.grid, GroupOptions::default()).unwrap();
+        let mut feet: Vec<Vec3> = (0..6).map(|place| line.quays.at(0.6 + place as f32, 0.0, 0.5)).collect();
+        let ids = swarm.add_agents(&line.quays.grid, &AgentOptions::new(group), &feet).unwrap();
+        swarm.set_follower_options(&line.quays.grid, &ids, usual()).unwrap();
+        swarm.set_destinations(&line.quays.grid, &ids, &[line.goal(); 6]).unwrap();
+        while line.time < PERIOD {
+            line.advance();
+            let grid = &line.quays.grid;
+            swarm.set_positions(grid, &ids, &feet).unwrap();
+            swarm.set_footings(&ids, &[Footing::Weightless; 6]).unwrap();
+            swarm.step(grid, seconds(FRAME.into())).unwrap();
+            for (&id, feet) in ids.iter().zip(&mut feet) {
+                let steering = swarm.take_steering(grid, id).unwrap();
+                *feet += steering.velocity * FRAME;
+                if feet.rotate_y(-line.quays.yaw()).x < 8.0 {
+                    let name = format!("{:?} at {} s", line.quays.kind, line.time);
+                    assert!(!steering.events.contains(FollowerEvents::ARRIVED), "{name}");
+                    assert_eq!(swarm.progress(grid, id).unwrap().arrival, Arrival::Pending, "{name}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn the_mean_wait_counts_and_moving_a_vehicle_is_no_edit() {
     for mut line in Line::all() {
         let (start, goal) = (line.quays.at(4.5, 0.0, 0.5), line.goal());

@@ -151,3 +151,27 @@ fn a_buried_agent_is_put_down_on_its_own_side() {
     }
     faults.assert_none();
 }
+
+#[test]
+fn an_agent_that_a_baked_solid_is_built_over_comes_out_on_its_own_side() {
+    let mut faults = Faults::default();
+    // In the open, against the wall, and across it. The last two have their nearest free floor beyond the wall.
+    for (degrees, [x, z]) in [0.0, 31.0].into_iter().flat_map(|degrees| {
+        [[[4.0, 5.0], [3.6, 4.7]], [[2.5, 6.5], [2.5, 5.0]], [[2.5, 6.5], [2.5, 5.3]]].map(|plan| (degrees, plan))
+    }) {
+        let mut scene = Scene::new(degrees, Vec2::new(0.03, 0.07));
+        scene.add_ground([0.0, 12.0], [0.0, 10.0]);
+        scene.add_obstacle(Outline::between([-1.0, 10.0], [5.0, 5.02]), Kind::Wall);
+        let mut grid = scene.bake(Body::default());
+        let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+        let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+        let agent = swarm.add_agents(&grid, &AgentOptions::new(group), &[scene.at(4.5, 0.0, 4.2)]).unwrap()[0];
+        scene.add_obstacle(Outline::between(x, z), Kind::Wall);
+        grid.bake_scenery(&scene.scenery, &BakeRequest::default()).unwrap();
+        swarm.step(&grid, seconds(0.02)).unwrap();
+        let view = swarm.agent(&grid, agent).unwrap();
+        let is_right = view.state == AgentState::Idle && scene.own(view.position).y < 5.0;
+        faults.check(is_right, || format!("{x:?} by {z:?} at {degrees}°: {view:?}"));
+    }
+    faults.assert_none();
+}

@@ -27,6 +27,7 @@ use super::group::{Group, class_of};
 use super::ring::Ring;
 use super::squad::{SquadSlot, Squads};
 use crate::level::Node;
+use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::search::UNREACHED;
 use crate::snapshot::{Replica, copy_replicas};
@@ -134,6 +135,15 @@ impl FieldSet {
             paths.by_slot[&agent.slot].marches_with().map(FieldSlot::of_squad)
         } else {
             Some(self.slot_of(agent.group))
+        }
+    }
+
+    /// Whether an agent with a destination has a ride ahead of it, or a wall to break. If it has settled, it only queues.
+    pub fn has_a_wait_ahead(&self, agent: &Agent, paths: &AgentPaths, grid: &Grid, links: &Links) -> bool {
+        let path = &paths.by_slot[&agent.slot];
+        match path.marches_with() {
+            Some(squad) => self.at(FieldSlot::of_squad(squad)).leads_to_a_wait(grid, links, agent.node),
+            None => path.corners.iter().skip(agent.waypoint.into()).any(|corner| corner.helper_edge.is_some()),
         }
     }
 
