@@ -25,12 +25,17 @@ pub fn run(shell: &Shell) -> Result<()> {
     let outside = shell.create_temp_dir()?;
     let outside = outside.path();
     let linux = unpack(shell, "linux-x86_64", outside)?;
-    the_library_is_lean(shell, &linux.join("lib/libwendway.so"))?;
+    let library = linux.join("lib/libwendway.so");
+    the_library_stands_alone(shell, &library)?;
     cmake_and_pkg_config(shell, &linux, outside)?;
     for platform in ["linux-x86_64", "linux-arm64", "windows-x86_64"] {
         c_tests(shell, platform, &C_TESTS)?;
     }
-    as_a_rust_dependency(shell, outside)
+    as_a_rust_dependency(shell, outside)?;
+    // Last, so that a library that has grown hides no other fault.
+    let size = library.metadata()?.len();
+    ensure!(size < 5_000_000, "the library has {size} bytes, and may have 5,000,000");
+    Ok(())
 }
 
 /// Plays the recorded game on these platforms' archives. Each must print the checksums that its source promises.
@@ -49,9 +54,7 @@ fn unpack(shell: &Shell, platform: &str, folder: &Path) -> Result<PathBuf> {
     Ok(folder.join(format!("wendway-{VERSION}-{platform}")))
 }
 
-fn the_library_is_lean(shell: &Shell, library: &Path) -> Result<()> {
-    let size = library.metadata()?.len();
-    ensure!(size < 5_000_000, "the library has {size} bytes");
+fn the_library_stands_alone(shell: &Shell, library: &Path) -> Result<()> {
     let dynamic = cmd!(shell, "readelf --dynamic --version-info {library}").read()?;
     let is_system = |line: &str| {
         ["libc.so", "libm.so", "libdl.so", "libpthread.so", "ld-linux"].iter().any(|name| line.contains(name))
@@ -66,7 +69,7 @@ fn the_library_is_lean(shell: &Shell, library: &Path) -> Result<()> {
     ensure!(newest.is_some_and(|newest| newest <= 28), "it needs glibc 2.{newest:?}");
     let exports = cmd!(shell, "nm -D --defined-only -j {library}").read()?;
     ensure!(exports.lines().all(|symbol| symbol.starts_with("ww_")), "it exports {exports}");
-    println!("{size} bytes, {} exports", exports.lines().count());
+    println!("{} exports", exports.lines().count());
     Ok(())
 }
 
