@@ -93,7 +93,7 @@ fn a_fence_that_blocks_nothing_is_named() {
 fn a_pit_is_named() {
     let mut grid = clean();
     grid.edit(Edit::floor(Cell::new(5, -2, 5))).unwrap();
-    let finding = only_finding(&grid, FindingKind::Pit, None, "(5, -2, 5) can be entered but not left");
+    let finding = only_finding(&grid, FindingKind::Pit, None, "(5.5, -2.0, 5.5) can be entered but not left");
     assert_proposal_mends(&mut grid, finding);
 }
 
