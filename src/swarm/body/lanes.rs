@@ -163,6 +163,12 @@ impl Lane {
     pub fn lies_above(&self, agent: &Agent) -> bool {
         self.heights.iter().all(|&height| height > agent.place(self.cell).y + SLACK * self.radius)
     }
+
+    /// Whether it only goes down, from well below the floor that an agent is on.
+    pub fn descends_below(&self, agent: &Agent) -> bool {
+        let [from, to] = self.heights;
+        to < from && from + self.headroom / 2.0 < agent.place(self.cell).y
+    }
 }
 
 /// In the order in which they were claimed.

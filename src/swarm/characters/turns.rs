@@ -109,10 +109,11 @@ impl Swarm {
         }
     }
 
-    /// Rather than wait for good, it leaps over those below who cannot get out of the way.
+    /// Rather than wait for good, it passes over or under those on other floors who cannot get out of the way.
     pub(super) fn may_leap(&self, slot: u32) -> bool {
         self.lanes.of(slot).is_some_and(|lane| {
-            let is_passed = |agent: &Agent| lane.age > 0.9 * PATIENCE && lane.lies_above(agent);
+            let is_on_another_floor = |agent: &Agent| lane.lies_above(agent) || lane.descends_below(agent);
+            let is_passed = |agent: &Agent| lane.age > 0.9 * PATIENCE && is_on_another_floor(agent);
             self.crowd.agents.iter().all(|agent| !lane.is_blocked_by(agent) || is_passed(agent))
         })
     }

@@ -19,6 +19,7 @@ struct Crowd<'a> {
     swarm: Swarm,
     group: GroupId,
     bodies: Vec<(AgentId, Character)>,
+    goals: Vec<Vec3>,
     arrived: usize,
     /// Where those were that climbed in the last step.
     climbers: Vec<(Vec3, f32)>,
@@ -28,7 +29,7 @@ impl<'a> Crowd<'a> {
     fn new(course: &'a Course, grid: &'a Grid) -> Self {
         let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
         let group = swarm.add_group(grid, GroupOptions { mover: course.mover(), ..GroupOptions::default() }).unwrap();
-        Self { course, grid, swarm, group, bodies: Vec::new(), arrived: 0, climbers: Vec::new() }
+        Self { course, grid, swarm, group, bodies: Vec::new(), goals: Vec::new(), arrived: 0, climbers: Vec::new() }
     }
 
     /// The level ways from a place to the bodies that reach to its height.
@@ -42,6 +43,7 @@ impl<'a> Crowd<'a> {
         self.swarm.set_follower_options(self.grid, &[id], FollowerOptions::default()).unwrap();
         self.swarm.set_destinations(self.grid, &[id], &[to]).unwrap();
         self.bodies.push((id, Character::new(self.course.body, from)));
+        self.goals.push(to);
     }
 
     /// A body slides along another, and does not push it.
@@ -72,6 +74,9 @@ impl<'a> Crowd<'a> {
             } else if steering.events.contains(FollowerEvents::UNREACHABLE) {
                 return Err(format!("one gives up at {}", body.position));
             } else if steering.events.contains(FollowerEvents::ARRIVED) {
+                if self.goals.remove(index).distance(feet) > 4.0 * self.course.body.radius {
+                    return Err(format!("one says that it has arrived at {feet}"));
+                }
                 self.swarm.remove_agents(&[id]).unwrap();
                 self.bodies.remove(index);
                 self.arrived += 1;
