@@ -149,7 +149,7 @@ impl Swarm {
             character.motor.events |= FollowerEvents::POINT_REACHED;
         }
         let is_queueing = || step.fields.has_a_wait_ahead(agent, &self.paths, step.grid, step.links.of(agent));
-        let is_crowded_out = agent.is(Flags::SETTLED) && !is_queueing();
+        let is_crowded_out = agent.mode == Mode::Going && agent.is(Flags::SETTLED) && !is_queueing();
         let is_there = agent.is_at_its_goal() || is_crowded_out && !agent.is(Flags::AWAITS_GROUND);
         let kind = match agent.has_no_route() {
             true => character.motor.refuse(agent.stands()).then_some(SwarmEventKind::Unreachable),
