@@ -354,8 +354,8 @@ pub unsafe extern "C" fn ww_swarm_list_agents_near(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_get_agent(swarm: WwSwarm, id: WwId, out_agent: *mut WwAgent, size: u32) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_agent, size, 1, &raw mut count, "out_agent") }?;
-        list.fill(std::iter::once(with(swarm, |swarm, grid| swarm.agent(grid, AgentId(id)))?.into()))
+        let out = unsafe { pointers::record_out(out_agent, size, "out_agent") }?;
+        out.write(with(swarm, |swarm, grid| swarm.agent(grid, AgentId(id)))?.into());
+        Ok(())
     })
 }

@@ -52,9 +52,9 @@ pub unsafe extern "C" fn ww_swarm_take_steering(
     size: u32,
 ) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_steering, size, 1, &raw mut count, "out_steering") }?;
-        list.fill(std::iter::once(with(swarm, |swarm, grid| swarm.take_steering(grid, AgentId(id)))?.into()))
+        let out = unsafe { pointers::record_out(out_steering, size, "out_steering") }?;
+        out.write(with(swarm, |swarm, grid| swarm.take_steering(grid, AgentId(id)))?.into());
+        Ok(())
     })
 }
 

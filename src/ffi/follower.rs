@@ -231,11 +231,10 @@ pub unsafe extern "C" fn ww_follower_step(
 ) -> WwStatus {
     guard(|| {
         let footing = read_footing(footing)?;
-        let (time, mut count) = (Seconds::named("seconds", seconds)?, 0);
-        let list = unsafe { pointers::list_out(out_steering, size, 1, &raw mut count, "out_steering") }?;
-        list.fill(std::iter::once(
-            with(follower, |follower, grid| follower.step(grid, position.into(), footing, time))?.into(),
-        ))
+        let time = Seconds::named("seconds", seconds)?;
+        let out = unsafe { pointers::record_out(out_steering, size, "out_steering") }?;
+        out.write(with(follower, |follower, grid| follower.step(grid, position.into(), footing, time))?.into());
+        Ok(())
     })
 }
 

@@ -182,11 +182,11 @@ unsafe impl Plain for WwGridPose {}
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_get_pose(grid: WwGrid, out_pose: *mut WwGridPose, size: u32) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_pose, size, 1, &raw mut count, "out_pose") }?;
+        let out = unsafe { pointers::record_out(out_pose, size, "out_pose") }?;
         let Transform { x_axis, y_axis, z_axis, origin } = grid.read(|grid| Ok(grid.transform()))?;
         let [x_axis, y_axis, z_axis, origin] = [x_axis, y_axis, z_axis, origin].map(WwVec3::from);
-        list.fill(std::iter::once(WwGridPose { x_axis, y_axis, z_axis, origin }))
+        out.write(WwGridPose { x_axis, y_axis, z_axis, origin });
+        Ok(())
     })
 }
 

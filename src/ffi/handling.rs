@@ -229,9 +229,9 @@ pub unsafe extern "C" fn ww_swarm_get_progress(
     size: u32,
 ) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_progress, size, 1, &raw mut count, "out_progress") }?;
-        list.fill(std::iter::once(with(swarm, |swarm, grid| swarm.progress(grid, AgentId(id)))?.into()))
+        let out = unsafe { pointers::record_out(out_progress, size, "out_progress") }?;
+        out.write(with(swarm, |swarm, grid| swarm.progress(grid, AgentId(id)))?.into());
+        Ok(())
     })
 }
 

@@ -201,9 +201,9 @@ pub unsafe extern "C" fn ww_swarm_get_order(
     size: u32,
 ) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_order, size, 1, &raw mut count, "out_order") }?;
+        let out = unsafe { pointers::record_out(out_order, size, "out_order") }?;
         let order = with(swarm, |swarm, grid| swarm.order_of(grid, AgentId(id)))?;
-        list.fill(std::iter::once(order.map(Into::into).unwrap_or_default()))
+        out.write(order.map(Into::into).unwrap_or_default());
+        Ok(())
     })
 }

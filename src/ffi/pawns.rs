@@ -250,9 +250,9 @@ impl From<PawnView> for WwPawn {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_pawns_get_pawn(pawns: WwPawns, id: WwId, out_pawn: *mut WwPawn, size: u32) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_pawn, size, 1, &raw mut count, "out_pawn") }?;
-        list.fill(std::iter::once(with(pawns, |pawns, _| pawns.pawn(PawnId(id)))?.into()))
+        let out = unsafe { pointers::record_out(out_pawn, size, "out_pawn") }?;
+        out.write(with(pawns, |pawns, _| pawns.pawn(PawnId(id)))?.into());
+        Ok(())
     })
 }
 

@@ -112,6 +112,22 @@ impl<T: Plain> SizedOut<T> {
     }
 }
 
+/// A checked output struct whose size is an argument of its own.
+pub(super) struct RecordOut<'a, T>(&'a mut [MaybeUninit<u8>], PhantomData<T>);
+
+pub(super) unsafe fn record_out<'a, T>(pointer: *mut T, size: u32, name: &str) -> Outcome<RecordOut<'a, T>> {
+    check(pointer, name)?;
+    let size = check_size(size, name, "size")?;
+    // SAFETY: it is not null, the caller has `size` bytes there, and nothing else refers to them during the call.
+    Ok(RecordOut(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), size) }, PhantomData))
+}
+
+impl<T: Plain> RecordOut<'_, T> {
+    pub fn write(self, value: T) {
+        put(self.0, &value);
+    }
+}
+
 pub(super) unsafe fn out<'a, T>(pointer: *mut T, name: &str) -> Outcome<&'a mut MaybeUninit<T>> {
     check(pointer, name)?;
     // SAFETY: it is not null, it is aligned, and nothing else refers to it during the call.

@@ -74,10 +74,10 @@ pub unsafe extern "C" fn ww_rooms_room_at(
     size: u32,
 ) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_room, size, 1, &raw mut count, "out_room") }?;
+        let out = unsafe { pointers::record_out(out_room, size, "out_room") }?;
         let room = with(rooms, |rooms, grid| rooms.room_at(grid, position.into()))?;
-        list.fill(std::iter::once(room.map(WwRoom::from).unwrap_or_default()))
+        out.write(room.map(WwRoom::from).unwrap_or_default());
+        Ok(())
     })
 }
 

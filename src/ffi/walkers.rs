@@ -264,9 +264,9 @@ pub unsafe extern "C" fn ww_walkers_get(
     size: u32,
 ) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_walker, size, 1, &raw mut count, "out_walker") }?;
-        walkers.read(|walkers| list.fill(std::iter::once(walkers.object.walker(WalkerId(id))?.into())))
+        let out = unsafe { pointers::record_out(out_walker, size, "out_walker") }?;
+        out.write(walkers.read(|walkers| Ok(walkers.object.walker(WalkerId(id))?))?.into());
+        Ok(())
     })
 }
 
