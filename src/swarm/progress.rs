@@ -56,7 +56,7 @@ impl Swarm {
         let links = &grid.nav_graph(self.groups[agent.group].class)?.links;
         let outlook = self.outlook(agent, grid, links)?;
         let is_displaced = outlook.as_ref().is_some_and(|outlook| outlook.target.is_displaced);
-        let has_a_ride_ahead = outlook.iter().flat_map(|it| &it.corners).any(|corner| corner.helper_edge.is_some());
+        let is_queueing = || self.fields.current.has_a_wait_ahead(agent, &self.paths, grid, links);
         let awaits_ground = agent.is(Flags::AWAITS_GROUND);
         let arrival = match agent.mode {
             _ if awaits_ground => Arrival::Pending,
@@ -64,7 +64,7 @@ impl Swarm {
                 Arrival::AtGoal
             }
             Mode::Arrived | Mode::AtEnd | Mode::Stranded => Arrival::AsNearAsPossible,
-            Mode::Going if agent.is(Flags::SETTLED) && !has_a_ride_ahead => Arrival::AsNearAsPossible,
+            Mode::Going if agent.is(Flags::SETTLED) && !is_queueing() => Arrival::AsNearAsPossible,
             _ => Arrival::Pending,
         };
         let outlook = outlook.as_ref();

@@ -114,6 +114,16 @@ fn a_horde_breaks_a_gate_that_its_builders_spare() {
 }
 
 #[test]
+fn those_who_queue_at_a_wall_are_still_on_their_way() {
+    let mut stage = Stage::drawn("aaaa....X");
+    stage.add_breakable(wall(6..7, 0..1), 5.0);
+    stage.run(5.0);
+    let agents = Vec::from_iter(stage.swarm.agents(&stage.grid));
+    assert!(agents.iter().any(|agent| agent.state == AgentState::Settled));
+    assert!(agents.iter().all(|agent| stage.progress(agent.id).arrival == Arrival::Pending));
+}
+
+#[test]
 fn being_breakable_is_saved_and_ends_with_the_obstacle() {
     let mut stage = Stage::planned(8, 8, |_, _| true);
     let [first, second] = [1, 3].map(|x| stage.add_breakable(wall(x..x + 1, 0..4), 2.0));

@@ -138,12 +138,12 @@ impl FieldSet {
         }
     }
 
-    /// Whether an agent with a destination has a ride ahead of it, or a wall to break. If it has settled, it only queues.
+    /// Whether an agent has a ride ahead of it, or a wall to break. If it has settled, it only queues.
     pub fn has_a_wait_ahead(&self, agent: &Agent, paths: &AgentPaths, grid: &Grid, links: &Links) -> bool {
-        let path = &paths.by_slot[&agent.slot];
-        match path.marches_with() {
-            Some(squad) => self.at(FieldSlot::of_squad(squad)).leads_to_a_wait(grid, links, agent.node),
-            None => path.corners.iter().skip(agent.waypoint.into()).any(|corner| corner.helper_edge.is_some()),
+        let corners_ahead = || paths.by_slot[&agent.slot].corners.iter().skip(agent.waypoint.into());
+        match self.followed_by(agent, paths) {
+            Some(field) => self.at(field).leads_to_a_wait(grid, links, agent.node),
+            None => corners_ahead().any(|corner| corner.helper_edge.is_some()),
         }
     }
 
