@@ -82,7 +82,7 @@ impl Crossing {
     pub fn state(&self) -> AgentState {
         match self.gait {
             Gait::Ride => AgentState::Riding,
-            _ if self.trajectory.is_in_the_air_after(self.elapsed, -self.span) => AgentState::Leaping,
+            _ if self.trajectory.is_in_the_air_after(self.elapsed, self.origin()) => AgentState::Leaping,
             _ => AgentState::Climbing,
         }
     }
@@ -90,6 +90,11 @@ impl Crossing {
     /// Whether it is in a flight that has yet to end.
     pub fn is_flying(&self) -> bool {
         matches!(self.trajectory, Trajectory::Flight(flight) if flight.gravity > 0.0) && self.elapsed < self.seconds()
+    }
+
+    /// The floor that it leaves, measured from its end. A body whose rim rests on a step cannot get down to that.
+    fn origin(&self) -> DVec3 {
+        (-self.span).with_y((self.start.y - self.end.y).max(-self.span.y))
     }
 
     fn seconds(&self) -> f64 {
@@ -139,7 +144,7 @@ impl Crossing {
 
     /// `None` once it is there, or far off its way. Its clock stops at each corner, and while the body is held up.
     fn climb(&mut self, climb: Climb, offset: DVec3, now: &Moment) -> Option<Motion> {
-        let leg = climb.leg_after(self.elapsed, -self.span)?;
+        let leg = climb.leg_after(self.elapsed, self.origin())?;
         let way_to = |seconds: f64| offset + leg.place_after(seconds) + clearance(now);
         let (lag, state) = (way_to(self.elapsed).length(), self.state());
         if lag > 2.0 * now.leeway {

@@ -62,9 +62,14 @@ impl Climb {
         self.on.seconds + self.along + self.off.seconds
     }
 
+    /// Where the climber gets on the ladder, and off it.
+    pub fn holds(&self) -> [DVec3; 2] {
+        [self.on, self.off].map(|transfer| self.ladder.extend(transfer.hold).xzy().as_dvec3())
+    }
+
     /// The leg that a climber who set off from `start` is on after some seconds. `None` once it is there.
     pub fn leg_after(&self, seconds: f64, start: DVec3) -> Option<Leg> {
-        let [first, last] = [self.on, self.off].map(|it| self.ladder.extend(it.hold).xzy().as_dvec3());
+        let [first, last] = self.holds();
         let corner = if first.y < start.y { first.with_y(start.y) } else { start.with_y(first.y) };
         let mut ends = self.on.pieces(start, first, corner);
         ends.push((last, Flight::straight(self.along)));

@@ -28,6 +28,11 @@ impl Flight {
         (f64::from(self.seconds) - f64::from(self.rising) - f64::from(self.sinking)).max(1e-6)
     }
 
+    /// How far above its start it gets by its launch.
+    pub fn apex(&self) -> f64 {
+        if self.gravity > 0.0 { f64::from(self.launch * self.launch / (2.0 * self.gravity)) } else { 0.0 }
+    }
+
     /// The share of the way over the ground that is behind it after some seconds.
     pub fn share_after(&self, seconds: f64) -> f64 {
         ((seconds - f64::from(self.rising)) / self.travel_time()).clamp(0.0, 1.0)

@@ -19,12 +19,14 @@ const LONGEST_FLIGHT: f32 = 1.5;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lane {
     pub slot: u32,
-    /// In plan: its start, the ladder or else its start again, and its end.
-    pub points: [DVec2; 3],
-    /// Those of its ends.
-    pub heights: [f64; 2],
+    /// Its start, the holds at which it gets on and off a ladder, and its end. With no ladder, both holds are the start,
+    /// unless the first is where it [approaches](Lanes::add_approach) from.
+    pub points: [DVec3; 4],
     pub radius: f64,
+    /// Its body's height.
     pub headroom: f64,
+    /// How far above the higher end its arc goes.
+    pub rise: f64,
     /// On a ladder, the seconds after which another may follow.
     pub headway: Option<f64>,
     pub is_solid: bool,
@@ -35,14 +37,22 @@ pub(crate) struct Lane {
     pub cell: DVec3,
 }
 
+/// A straight part of a lane.
+#[derive(Clone, Copy)]
+struct Leg {
+    plan: Segment,
+    /// The least and the greatest height of the feet.
+    heights: [f64; 2],
+}
+
 impl Lane {
     pub fn of_a_gangway(agent: &Agent, [from, to]: [DVec3; 2], links: &Links) -> Self {
         Self {
             slot: agent.slot,
-            points: [from.xz(), from.xz(), to.xz()],
-            heights: [from.y, to.y],
+            points: [from, from, from, to],
             radius: agent.radius.into(),
-            headroom: links.rules.options.headroom.into(),
+            headroom: links.body.map_or(links.rules.options.headroom, |body| body.in_world.height).into(),
+            rise: 0.0,
             headway: None,
             is_solid: agent.role.contains(Role::CHARACTER),
             is_entered: true,
@@ -60,33 +70,47 @@ impl Lane {
 
     pub fn of_a_leap(agent: &Agent, ends: [DVec3; 2], trajectory: Trajectory, links: &Links) -> Self {
         let mut lane = Self { is_entered: false, ..Self::of_a_gangway(agent, ends, links) };
-        if let (Trajectory::Climb(climb), Some(body)) = (trajectory, links.body) {
-            lane.points[1] = ends[1].xz() + climb.ladder.as_dvec2();
+        if let Trajectory::Flight(flight) = trajectory {
+            lane.rise = (ends[0].y + flight.apex() - ends[0].y.max(ends[1].y)).max(0.0);
+        } else if let (Trajectory::Climb(climb), Some(body)) = (trajectory, links.body) {
+            let [on, off] = climb.holds().map(|hold| ends[1] + hold);
+            lane.points = [ends[0], on, off, ends[1]];
             // One who jumps on or off may come down where there is room for no other.
-            let is_walked = lane.legs().iter().all(|leg| leg.0.distance(leg.1) <= 3.0 * lane.radius);
+            let is_walked = lane.legs().iter().all(|leg| leg.plan.0.distance(leg.plan.1) <= 3.0 * lane.radius);
             lane.headway = is_walked.then_some(1.1 * f64::from(body.in_world.height / body.in_world.climb_speed));
         }
         lane
     }
 
-    fn legs(&self) -> [Segment; 2] {
-        [Segment(self.points[0], self.points[1]), Segment(self.points[1], self.points[2])]
+    pub fn start(&self) -> DVec3 {
+        self.points[0]
     }
 
-    fn spans(&self, [low, high]: [f64; 2]) -> bool {
-        let [from, to] = self.heights;
-        low < from.max(to) + self.headroom && high > from.min(to) - self.headroom
+    pub fn end(&self) -> DVec3 {
+        self.points[3]
+    }
+
+    fn legs(&self) -> [Leg; 3] {
+        std::array::from_fn(|index| {
+            let (from, to) = (self.points[index], self.points[index + 1]);
+            Leg { plan: Segment(from.xz(), to.xz()), heights: [from.y.min(to.y), from.y.max(to.y) + self.rise] }
+        })
+    }
+
+    /// In plan, those in which its body could touch another whose feet are between these heights.
+    fn legs_within(&self, [low, high]: [f64; 2]) -> impl Iterator<Item = Segment> {
+        let is_level = move |leg: &Leg| low < leg.heights[1] + self.headroom && high > leg.heights[0] - self.headroom;
+        self.legs().into_iter().filter(is_level).map(|leg| leg.plan)
     }
 
     fn crosses(&self, other: &Self) -> bool {
-        let [from, to] = other.heights;
-        let is_near = |leg: Segment| other.legs().iter().any(|&it| leg.distance_to(it) < self.radius + other.radius);
-        self.spans([from.min(to), from.max(to)]) && self.legs().into_iter().any(is_near)
+        let touching = self.radius + other.radius;
+        self.legs().iter().any(|leg| other.legs_within(leg.heights).any(|it| leg.plan.distance_to(it) < touching))
     }
 
     /// Whether another climber may come after its own.
     fn may_be_followed_by(&self, other: &Self) -> bool {
-        let goes_up = |lane: &Self| lane.heights[1] > lane.heights[0];
+        let goes_up = |lane: &Self| lane.end().y > lane.start().y;
         self.is_well_ahead() && other.headway.is_some() && goes_up(self) == goes_up(other)
     }
 
@@ -96,18 +120,17 @@ impl Lane {
 
     /// From another agent to the nearest point of its middle line, unless that is on another storey.
     fn offset_from(&self, agent: &Agent) -> Option<DVec2> {
-        let place = agent.place(self.cell);
-        let [first, second] = self.legs().map(|leg| leg.nearest_to(place.xz()) - place.xz());
-        let nearer = if first.length_squared() < second.length_squared() { first } else { second };
-        (agent.slot != self.slot && agent.is_afoot() && self.spans([place.y; 2])).then_some(nearer)
+        let place = (agent.slot != self.slot && agent.is_afoot()).then(|| agent.place(self.cell))?;
+        let offsets = self.legs_within([place.y; 2]).map(|leg| leg.nearest_to(place.xz()) - place.xz());
+        offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
 
     /// The way from an agent to it, and the room between them, if the agent has to keep out of it.
     pub fn gap_to(&self, agent: &Agent) -> Option<(DVec2, f64)> {
-        let [to_the_start, to_the_end] = self.heights.map(|height| (agent.place(self.cell).y - height).abs());
+        let [to_the_start, to_the_end] = [self.start(), self.end()].map(|it| (agent.place(self.cell).y - it.y).abs());
         let is_left_behind = self.is_well_ahead() && to_the_start < to_the_end;
         let offset = self.offset_from(agent).filter(|_| self.is_solid && !is_left_behind)?;
-        let aside = (self.points[2] - self.points[0]).perp().normalize_or(DVec2::X);
+        let aside = (self.end() - self.start()).xz().perp().normalize_or(DVec2::X);
         Some((offset.normalize_or(aside), offset.length() - self.radius - (1.0 + SLACK) * f64::from(agent.radius)))
     }
 
@@ -115,9 +138,14 @@ impl Lane {
     pub fn is_blocked_by(&self, agent: &Agent) -> bool {
         let Some(offset) = self.offset_from(agent) else { return false };
         let place = agent.place(self.cell);
-        let is_by_the_start = (place.y - self.heights[0]).abs() < self.headroom
-            && offset.length() >= (1.0 - SLACK / 4.0) * place.xz().distance(self.points[0]);
+        let is_by_the_start = (place.y - self.start().y).abs() < self.headroom
+            && offset.length() >= (1.0 - SLACK / 4.0) * place.xz().distance(self.start().xz());
         offset.length() < self.radius + f64::from(agent.radius) && !is_by_the_start
+    }
+
+    pub fn only_grazes(&self, agent: &Agent) -> bool {
+        let deepest = (1.0 - SLACK) * self.radius + f64::from(agent.radius);
+        self.offset_from(agent).is_none_or(|offset| offset.length() > deepest)
     }
 
     /// Whether its own agent is in it on the way to the start, as where a leap goes back over that.
@@ -125,22 +153,18 @@ impl Lane {
         Self { slot: !owner.slot, ..*self }.is_blocked_by(owner)
     }
 
-    fn distance_from_its_start(&self, agent: &Agent) -> f64 {
-        agent.place(self.cell).distance(self.points[0].extend(self.heights[0]).xzy())
-    }
-
     pub fn starts_with(&self, other: &Self) -> bool {
-        self.points[0].extend(self.heights[0]).distance(other.points[0].extend(other.heights[0])) < self.radius
+        self.start().distance(other.start()) < self.radius
     }
 
     pub fn is_nearer_its_end(&self, agent: &Agent) -> bool {
-        let to_the_end = agent.place(self.cell).distance(self.points[2].extend(self.heights[1]).xzy());
-        to_the_end < self.distance_from_its_start(agent)
+        let place = agent.place(self.cell);
+        place.distance(self.end()) < place.distance(self.start())
     }
 
     /// The way out for one who cannot step aside, as in a side view. It leads away from the start.
     pub fn way_along(&self, agent: &Agent) -> DVec2 {
-        (agent.place(self.cell).xz() - self.points[0]).normalize_or_zero()
+        (agent.place(self.cell) - self.start()).xz().normalize_or_zero()
     }
 
     pub fn has_at_its_end(&self, agent: &Agent) -> bool {
@@ -149,25 +173,18 @@ impl Lane {
 
     /// Whether a body that has come down at the end of another lane would be in its way.
     pub fn passes_the_end_of(&self, other: &Self) -> bool {
-        let end = other.points[2];
-        let is_near = |leg: &Segment| leg.nearest_to(end).distance(end) < self.radius + other.radius;
-        self.spans([other.heights[1]; 2]) && self.legs().iter().any(is_near)
+        let (end, touching) = (other.end(), self.radius + other.radius);
+        self.legs_within([end.y; 2]).any(|leg| leg.distance_squared(end.xz()) < touching * touching)
     }
 
     /// Whether an agent is near enough to its end for a leap of that agent's to pass there.
     pub fn ends_within_a_leap_of(&self, agent: &Agent, links: &Links) -> bool {
         let reach = links.body.map_or(0.0, |body| body.in_world.run_speed * LONGEST_FLIGHT);
-        agent.place(self.cell).xz().distance(self.points[2]) < f64::from(reach) + 2.0 * self.radius
+        agent.place(self.cell).xz().distance(self.end().xz()) < f64::from(reach) + 2.0 * self.radius
     }
 
     pub fn lies_above(&self, agent: &Agent) -> bool {
-        self.heights.iter().all(|&height| height > agent.place(self.cell).y + SLACK * self.radius)
-    }
-
-    /// Whether it only goes down, from well below the floor that an agent is on.
-    pub fn descends_below(&self, agent: &Agent) -> bool {
-        let [from, to] = self.heights;
-        to < from && from + self.headroom / 2.0 < agent.place(self.cell).y
+        self.start().y.min(self.end().y) > agent.place(self.cell).y + SLACK * self.radius
     }
 }
 
@@ -184,6 +201,11 @@ impl Lanes {
         self.0.iter().all(|other| !other.crosses(lane) || other.may_be_followed_by(lane))
     }
 
+    /// Whether a body is on its way through the room that a lane needs.
+    pub fn is_busy(&self, lane: &Lane) -> bool {
+        self.0.iter().any(|other| other.is_entered && other.crosses(lane))
+    }
+
     pub fn add(&mut self, lane: Lane) -> Result<()> {
         self.0.try_push(lane)
     }
@@ -192,6 +214,13 @@ impl Lanes {
         if let Some(lane) = self.0.iter_mut().find(|lane| lane.slot == slot) {
             lane.is_entered = true;
             lane.age = 0.0;
+        }
+    }
+
+    /// Takes the way from a place to its start into the lane of a flight, so that others get out of that too.
+    pub fn add_approach(&mut self, slot: u32, place: DVec3) {
+        if let Some(lane) = self.0.iter_mut().find(|lane| lane.slot == slot) {
+            lane.points[1] = place;
         }
     }
 

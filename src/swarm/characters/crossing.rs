@@ -1,9 +1,9 @@
 //! A character's leaps and rides. It claims a lane, waits until that is clear, and only then sets off.
 
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 
 use super::Character;
-use crate::character::{BLOCKED_AFTER, Course, Crossed, Crossing, Moment, Motion, PRECISION, level};
+use crate::character::{Course, Crossed, Crossing, Moment, Motion, PRECISION, level};
 use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
 use crate::swarm::agent::{Flags, Mode};
@@ -89,8 +89,11 @@ impl Swarm {
         if let Some(trajectory) = leap {
             self.claim(character, index, Lane::of_a_leap(agent, ends, trajectory, links), step)?;
             let way = level(ends[0] - now.here);
-            if way.length() > PRECISION * now.cell && character.motor.stalled <= BLOCKED_AFTER / 2.0 {
+            let is_short = way.length() > PRECISION * now.cell;
+            if is_short && !character.is_held_up() {
                 return Some(character.motor.stride(way.clamp_length_max(now.speed * now.seconds), now));
+            } else if is_short && falls_short(trajectory, ends[1], now) {
+                self.lanes.add_approach(character.slot, now.here);
             }
             if now.footing == Footing::Airborne || !self.may_leap(character.slot) {
                 return Some(Motion::still(AgentState::Queueing));
@@ -118,4 +121,10 @@ impl Swarm {
         footing::put(agent, now.position, step.grid, step.links.of(agent), 0.0);
         agent.velocity = Vec2::ZERO;
     }
+}
+
+/// Whether the end of a flight is too far for a body that sets off from where it is.
+fn falls_short(trajectory: Trajectory, end: DVec3, now: &Moment) -> bool {
+    let (Trajectory::Flight(flight), Some(body)) = (trajectory, now.body) else { return false };
+    level(end - now.here).length() > f64::from(body.run_speed) * flight.travel_time()
 }

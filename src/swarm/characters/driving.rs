@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::Character;
-use crate::character::{Errand, Moment, Motion, level};
-use crate::swarm::agent::{Agent, Flags, Mode, Role};
+use crate::character::{BLOCKED_AFTER, Errand, Moment, Motion, level};
+use crate::swarm::agent::{Agent, Flags, Half, Mode, Role};
 use crate::swarm::event::News;
 use crate::swarm::step::Step;
 use crate::swarm::{Swarm, SwarmEventKind};
@@ -15,6 +15,9 @@ const HEADWAY: f64 = 0.25;
 
 /// One that is held up within so many of its radii of a leap only waits for its turn.
 const QUEUE: f32 = 16.0;
+
+/// The cosine of the angle beyond which an aim is against a move.
+const ABOUT_TURN: f32 = -0.9;
 
 /// The events that a character shares with any agent.
 const SHARED_NEWS: [(News, FollowerEvents); 3] = [
@@ -133,6 +136,8 @@ impl Swarm {
         if agent.is(Flags::TRACKS) && (touches || f64::from(agent.aim.length()) <= stop_distance) {
             agent.timers.aim = 0;
             velocity = DVec3::ZERO;
+        } else if has_just_turned_about(agent) {
+            velocity = DVec3::ZERO;
         }
         let speed = character.motor.pace(velocity.length(), to_the_goal.filter(|_| errand).unwrap_or(f64::MAX), now);
         let stride = velocity.clamp_length_max(speed) * now.seconds + way_back_to_its_floor(agent, now);
@@ -148,9 +153,13 @@ impl Swarm {
         if path.corners_left(agent) < character.corners_left {
             character.motor.events |= FollowerEvents::POINT_REACHED;
         }
-        let is_queueing = || step.fields.has_a_wait_ahead(agent, &self.paths, step.grid, step.links.of(agent));
-        let is_crowded_out = agent.mode == Mode::Going && agent.is(Flags::SETTLED) && !is_queueing();
-        let is_there = agent.is_at_its_goal() || is_crowded_out && !agent.is(Flags::AWAITS_GROUND);
+        let has_a_wait_ahead = || step.fields.has_a_wait_ahead(agent, &self.paths, step.grid, step.links.of(agent));
+        let has_settled = agent.mode == Mode::Going && agent.is(Flags::SETTLED) && !agent.is(Flags::AWAITS_GROUND);
+        let is_crowded_out = has_settled
+            && character.motor.errand != Errand::Over
+            && !has_a_wait_ahead()
+            && self.is_in_a_heap(agent, step);
+        let is_there = agent.is_at_its_goal() || is_crowded_out;
         let kind = match agent.has_no_route() {
             true => character.motor.refuse(agent.stands()).then_some(SwarmEventKind::Unreachable),
             false => (is_there && character.motor.arrive()).then_some(SwarmEventKind::Arrived),
@@ -159,6 +168,36 @@ impl Swarm {
             self.events.push(self.crowd.event(index, kind, None));
         }
     }
+
+    /// Whether those behind whom an agent has settled are at their goal. They may as well be a queue that is in its way.
+    fn is_in_a_heap(&self, agent: &Agent, step: &Step) -> bool {
+        let (rules, agents) = (step.grid.rules(), &self.crowd.agents);
+        let half = Half::of(rules.cell_size);
+        let support_of = |&behind: &&Agent| {
+            let touches = |other: &Agent| {
+                let gap = behind.position.to(other.position, half).length() - behind.radius - other.radius;
+                gap < behind.radius && (behind.height - other.height).abs() < rules.headroom
+            };
+            let supports = agents.iter().filter(|other| other.is_at_rest() && other.outranks(behind) && touches(other));
+            supports.min_by_key(|other| other.rank.with_slot(other.slot))
+        };
+        let foremost = std::iter::successors(Some(agent), support_of).last().unwrap_or(agent);
+        let is_kept_off_by =
+            |other: &Agent| other.slot != foremost.slot && foremost.is_kept_from_goal_by(other, &self.teams, half);
+        matches!(foremost.mode, Mode::Arrived | Mode::AtEnd) || agents.iter().any(is_kept_off_by)
+    }
+}
+
+/// A move follows the last step's aim. Where two ways part back to back, a body that made it would cross over in every step.
+fn has_just_turned_about(agent: &Agent) -> bool {
+    let is_pushed = agent.is(Flags::YIELDING
+        | Flags::FOREIGN
+        | Flags::OVERLAPS
+        | Flags::HAS_IMPULSE
+        | Flags::SLUGGISH
+        | Flags::DETOUR);
+    let is_reversed = agent.velocity.dot(agent.aim) < ABOUT_TURN * agent.velocity.length() * agent.aim.length();
+    agent.mode == Mode::Going && !is_pushed && is_reversed
 }
 
 /// The swarm takes a body that has been pushed toward a brink to be on the nearest floor.
@@ -178,6 +217,10 @@ impl Character {
         let stride = level(now.local(ground) - now.here).clamp_length_max(now.speed * now.seconds);
         self.intent = stride / now.seconds;
         self.motor.stride(stride, now)
+    }
+
+    pub(super) fn is_held_up(&self) -> bool {
+        self.motor.stalled > BLOCKED_AFTER / 2.0
     }
 
     fn watch_headway(&mut self, last_step: f64, now: &Moment) {

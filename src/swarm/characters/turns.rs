@@ -13,7 +13,7 @@ use crate::swarm::step::Step;
 const PATIENCE: f64 = 1.5;
 const REST: f64 = 2.0;
 
-/// It lets others go first for no more than so many seconds, as they may be waiting for it in turn.
+/// While nobody leaps, it lets others go first for no more than so many seconds, as they may be waiting for it in turn.
 const DEFERS_FOR: f64 = 4.0;
 
 /// Within so many of its radii of a leap's start, an agent is about to leap.
@@ -48,9 +48,14 @@ impl Swarm {
         if !may_leap {
             return None;
         }
-        let flight = links.flight_between(&step.grid.level, Gait::by(Some(link.edge)), [agent.node, link.ends[1]])?;
+        let trajectory = match Gait::by(Some(link.edge)) {
+            Gait::Climb if own.is_none() || !character.is_held_up() => return None,
+            // A climb leads to its ladder from anywhere near its start.
+            Gait::Climb => links.helper_link(link.edge, link.ends[0], link.ends[1])?.leap?.trajectory,
+            gait => Trajectory::Flight(links.flight_between(&step.grid.level, gait, [agent.node, link.ends[1]])?),
+        };
         self.lanes.0.retain(|other| other.is_entered || !other.is_blocked_by(agent));
-        Some(Takeoff { link, trajectory: Some(Trajectory::Flight(flight)) })
+        Some(Takeoff { link, trajectory: Some(trajectory) })
     }
 
     /// Those who come from two sides would keep each other off the start.
@@ -64,21 +69,26 @@ impl Swarm {
     /// `None` unless it has the lane now.
     pub(super) fn claim(&mut self, character: &mut Character, index: usize, lane: Lane, step: &Step) -> Option<()> {
         if let Some(own) = self.lanes.of(character.slot) {
-            if own.age <= PATIENCE && own.starts_with(&lane) && own.points[2].distance(lane.points[2]) < lane.radius {
+            if own.age <= PATIENCE && own.starts_with(&lane) && own.end().distance(lane.end()) < lane.radius {
                 return Some(());
             }
             character.rests_for = if own.age > PATIENCE { REST } else { 0.0 };
             self.lanes.release(character.slot);
         }
         let others = || (0..self.crowd.agents.len()).filter(|&other| other != index);
+        if self.lanes.is_busy(&lane) {
+            character.deferred_for = 0.0;
+        }
         if character.rests_for > 0.0
             || !self.lanes.admits(&lane)
             || others().any(|other| self.waits_at_its_start(other, index, &lane, step))
         {
             return None;
         }
-        if character.deferred_for < DEFERS_FOR && others().any(|other| self.goes_first(other, index, &lane, step)) {
-            character.deferred_for += step.time.0;
+        let first = others().find(|&other| self.goes_first(other, index, &lane, step));
+        if let Some(first) = first.filter(|_| character.deferred_for < DEFERS_FOR) {
+            let is_queue_moving = self.lane_ahead(first, step).is_some_and(|next| self.lanes.is_busy(&next));
+            character.deferred_for = if is_queue_moving { 0.0 } else { character.deferred_for + step.time.0 };
             return None;
         }
         character.deferred_for = 0.0;
@@ -87,9 +97,11 @@ impl Swarm {
 
     /// Whether another agent has got to a lane's start before this one.
     fn waits_at_its_start(&self, other: usize, index: usize, lane: &Lane, step: &Step) -> bool {
-        let is_boarding = |index: usize| self.crowd.agents[index].mode == Mode::Boarding;
-        let is_at_the_start = || self.lane_ahead(other, step).is_some_and(|next| next.starts_with(lane));
-        !is_boarding(index) && is_boarding(other) && is_at_the_start()
+        let [its, own] = [other, index].map(|index| &self.crowd.agents[index]);
+        let distance = |agent: &Agent| agent.place(lane.cell).distance(lane.start());
+        let is_ahead = its.mode == Mode::Boarding || distance(its) < distance(own).min(lane.radius);
+        let has_that_start = || self.lane_ahead(other, step).is_some_and(|next| next.starts_with(lane));
+        own.mode != Mode::Boarding && is_ahead && has_that_start()
     }
 
     /// Whether another agent must get on before this one takes a lane.
@@ -99,21 +111,21 @@ impl Swarm {
             return false;
         }
         match self.lane_ahead(other, step) {
-            // It is on the landing, or that is under its own leap. One that waits for this very spot cannot go first.
+            // It is on the landing, or that is under its own leap. One that waits for this one to move cannot go first.
             Some(next) => {
                 let is_in_the_way =
                     lane.has_at_its_end(its) || next.passes_the_end_of(lane) && !lane.passes_the_end_of(&next);
-                is_in_the_way && !next.has_at_its_end(own)
+                is_in_the_way && !next.is_blocked_by(own)
             }
             None => is_under_way(its) && !its.is(Flags::SETTLED | Flags::BLOCKED) && lane.has_at_its_end(its),
         }
     }
 
-    /// Rather than wait for good, it passes over or under those on other floors who cannot get out of the way.
+    /// Rather than wait for good for those who cannot get out of the way, it passes over them or brushes past.
     pub(super) fn may_leap(&self, slot: u32) -> bool {
         self.lanes.of(slot).is_some_and(|lane| {
-            let is_on_another_floor = |agent: &Agent| lane.lies_above(agent) || lane.descends_below(agent);
-            let is_passed = |agent: &Agent| lane.age > 0.9 * PATIENCE && is_on_another_floor(agent);
+            let is_overdue = lane.age > 0.9 * PATIENCE;
+            let is_passed = |agent: &Agent| is_overdue && (lane.lies_above(agent) || lane.only_grazes(agent));
             self.crowd.agents.iter().all(|agent| !lane.is_blocked_by(agent) || is_passed(agent))
         })
     }

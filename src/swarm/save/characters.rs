@@ -30,9 +30,10 @@ struct CharacterRecord {
 #[derive(Serialize, Deserialize)]
 struct LaneRecord {
     slot: u32,
-    points: [[f64; 2]; 3],
-    heights: [f64; 2],
+    points: [[f64; 3]; 4],
     radius: f64,
+    headroom: f64,
+    rise: f64,
     headway: Option<f64>,
     is_solid: bool,
     is_entered: bool,
@@ -57,11 +58,12 @@ pub(super) fn save(swarm: &Swarm, writer: &mut Writer) {
         is_cut_off: swarm.paths.by_slot.get(&character.slot).is_some_and(|path| path.is_cut_off),
     }));
     writer.list(swarm.lanes.0.iter().map(
-        |&Lane { slot, points, heights, radius, headway, is_solid, is_entered, age, .. }| LaneRecord {
+        |&Lane { slot, points, radius, headroom, rise, headway, is_solid, is_entered, age, .. }| LaneRecord {
             slot,
             points: points.map(Into::into),
-            heights,
             radius,
+            headroom,
+            rise,
             headway,
             is_solid,
             is_entered,
@@ -114,15 +116,15 @@ fn load_character(swarm: &mut Swarm, record: CharacterRecord) -> Result<()> {
 }
 
 fn load_lane(swarm: &mut Swarm, record: LaneRecord, grid: &Grid) -> Result<()> {
-    let LaneRecord { slot, points, heights, is_solid, is_entered, .. } = record;
+    let LaneRecord { slot, points, is_solid, is_entered, .. } = record;
     sound(swarm.crowd.slots.at(slot as usize).is_some(), "a lane has no agent")?;
-    points.iter().chain([&heights]).try_for_each(|&[x, y]| load_place([x, y, 0.0]).map(drop))?;
+    points.into_iter().try_for_each(|point| load_place(point).map(drop))?;
     swarm.lanes.add(Lane {
         slot,
         points: points.map(Into::into),
-        heights,
         radius: load_amount(record.radius)?,
-        headroom: grid.options().headroom.into(),
+        headroom: load_amount(record.headroom)?,
+        rise: load_amount(record.rise)?,
         headway: record.headway.map(load_amount).transpose()?,
         is_solid,
         is_entered,

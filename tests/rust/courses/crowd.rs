@@ -111,9 +111,10 @@ impl<'a> Crowd<'a> {
     }
 }
 
-fn run_crowds(ground: Ground) {
+/// The hard seeds are courses with a rare trap, such as a ridge between two ways or a ledge over a ladder.
+fn run_crowds(ground: Ground, hard_seeds: &[u64]) {
     let (mut faults, mut leaps) = (Vec::new(), 0);
-    for seed in seeds() {
+    for seed in seeds().chain(hard_seeds.iter().copied()) {
         let course = generate(ground, seed);
         let grid = course.grid();
         let count_leaps = |route: &Route| route.points().iter().filter(|point| point.gait != Gait::Walk).count();
@@ -135,27 +136,27 @@ fn run_crowds(ground: Ground) {
 
 #[test]
 fn twenty_make_the_hardest_trip_on_tiles() {
-    run_crowds(Ground::Tiles);
+    run_crowds(Ground::Tiles, &[40, 285, 390]);
 }
 
 #[test]
 fn twenty_make_the_hardest_trip_on_blocks() {
-    run_crowds(Ground::Blocks);
+    run_crowds(Ground::Blocks, &[33]);
 }
 
 #[test]
 fn twenty_make_the_hardest_trip_among_boxes() {
-    run_crowds(Ground::Baked);
+    run_crowds(Ground::Baked, &[314, 326]);
 }
 
 #[test]
 fn twenty_make_the_hardest_trip_among_turned_boxes() {
-    run_crowds(Ground::Turned);
+    run_crowds(Ground::Turned, &[13, 85, 139]);
 }
 
 #[test]
 fn twenty_make_the_hardest_trip_from_the_side() {
-    run_crowds(Ground::Side);
+    run_crowds(Ground::Side, &[38, 46, 107, 127, 338]);
 }
 
 #[test]
