@@ -45,6 +45,7 @@ namespace Wendway.Unity
         /// <summary>Joins the grid or the swarm that it has now, and passes on its settings and any move of its transform.</summary>
         private SceneAgent Joined()
         {
+            agent.Extent = extent.ToExtent();
             level = swarm != null ? swarm.EnabledLevel : finder.Find(this, grid);
             if (!enabled || !gameObject.activeInHierarchy || level == null || !level.TryOpen(out var opened))
             {

@@ -39,6 +39,9 @@ namespace Wendway.Unity
         [Tooltip("How near its destination it stops.")]
         public float stoppingDistance;
 
+        [Tooltip("In a swarm, the size of its destination and how near it comes. This holds from the next SetDestination.")]
+        public WendwayExtent extent = new WendwayExtent();
+
         [Tooltip("Whether it moves the character's transform.")]
         public bool updatePosition = true;
 

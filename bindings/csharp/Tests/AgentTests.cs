@@ -50,6 +50,20 @@ namespace Wendway.Tests
             Expect(pending is > 0 and < 5, pending.ToString());
         }
 
+        public static void OneInASwarmStopsWithinReachOfADestinationThatItWasGivenWhileItWaited()
+        {
+            using var grid = Yard();
+            using var swarm = Swarm.Create(grid);
+            using var agent = new SceneAgent { Extent = new Extent { Shape = ExtentShape.Disc, Radius = 1, Reach = 2 } };
+            var giant = new Vec3(5, 0, 6);
+            agent.Destination = giant;
+            agent.Join(swarm, swarm.AddGroup(), new Vec3(-8, 0, 6), 0);
+            var navigator = agent.Navigator!;
+            Expect(RunUntil(() => agent.RemainingDistance <= FollowerOptions.Default.StopDistance, swarm, navigator));
+            var gap = Vector3.Distance(navigator.Position, giant) - 1 - Body.Default.Radius;
+            Expect(gap is > 1 and < 2.2f, gap.ToString());
+        }
+
         public static void TwoInASwarmPassEachOther()
         {
             using var grid = Yard();

@@ -155,9 +155,12 @@ namespace Wendway.Scenes
         }
 
         /// <summary>Sends it somewhere, or with null nowhere.</summary>
-        public void SetDestination(Vec3? destination)
+        public void SetDestination(Vec3? destination) => SetDestination(destination, default);
+
+        /// <summary>The same, for a destination with a size or a reach. In a swarm, it takes a free place round that.</summary>
+        public void SetDestination(Vec3? destination, Extent extent)
         {
-            steerer.SetDestination(destination);
+            steerer.SetDestination(destination, extent);
             if (Swarm != null)
             {
                 AwaitTheSwarm(destination);

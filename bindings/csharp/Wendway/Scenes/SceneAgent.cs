@@ -30,11 +30,14 @@ namespace Wendway.Scenes
             get => Navigator is { } active ? active.Destination : destination;
             set
             {
-                Navigator?.SetDestination(value);
+                Navigator?.SetDestination(value, Extent);
                 isDestinationUnsent = isWaiting;
                 destination = value;
             }
         }
+
+        /// <summary>In a swarm, the size of its destination and how near it comes. This holds from the next destination.</summary>
+        public Extent Extent { get; set; }
 
         /// <summary>Whether it has a destination, and no route to that yet.</summary>
         public bool IsPending => Navigator?.IsPending ?? destination.HasValue;
@@ -116,7 +119,7 @@ namespace Wendway.Scenes
             {
                 if (isDestinationUnsent)
                 {
-                    navigator.SetDestination(destination);
+                    navigator.SetDestination(destination, Extent);
                 }
                 isDestinationUnsent = false;
                 isWaiting = false;
@@ -135,7 +138,7 @@ namespace Wendway.Scenes
             wasRefused = false;
             isDestinationUnsent = false;
             Show(made.Position);
-            made.SetDestination(destination);
+            made.SetDestination(destination, Extent);
         }
     }
 }

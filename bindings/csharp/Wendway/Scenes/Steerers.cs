@@ -9,7 +9,7 @@ namespace Wendway.Scenes
 
         void Configure(Mover mover, FollowerOptions options);
 
-        void SetDestination(Vec3? destination);
+        void SetDestination(Vec3? destination, Extent extent);
 
         /// <summary>With 0 seconds, it only says how far it has got.</summary>
         Steering Step(Vec3 position, Footing footing, float seconds);
@@ -34,7 +34,7 @@ namespace Wendway.Scenes
 
         public void Configure(Mover mover, FollowerOptions options) => Follower.SetOptions(options, mover);
 
-        public void SetDestination(Vec3? destination)
+        public void SetDestination(Vec3? destination, Extent extent)
         {
             if (destination is Vec3 place)
             {
@@ -101,11 +101,11 @@ namespace Wendway.Scenes
             }
         }
 
-        public void SetDestination(Vec3? destination)
+        public void SetDestination(Vec3? destination, Extent extent)
         {
             if (destination is Vec3 place)
             {
-                Swarm.SetDestinations(id, stackalloc[] { place });
+                Swarm.SetSizedDestinations(id, stackalloc[] { place }, stackalloc[] { extent });
             }
             else
             {
