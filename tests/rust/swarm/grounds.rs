@@ -161,3 +161,33 @@ fn a_building_is_attacked_from_the_nearest_side() {
         }
     }
 }
+
+#[test]
+fn an_order_to_a_place_off_the_level_ends_at_the_nearest_floor() {
+    for ground in Ground::ALL {
+        // The box round a turned level has no floor near its corners.
+        for x in [23, if matches!(ground, Ground::Tiles | Ground::Baked) { 500 } else { 21 }] {
+            let mut stage = Stage::on_ground(ground, &open(20, 20));
+            let ids = stage.add_on(ground, &block(2..4, 4..7));
+            stage.command(&ids, ground.place(at(x, 5)), OrderOptions::default());
+            stage.run(20.0);
+            let done = stage.events().into_iter().filter(|&kind| kind == SwarmEventKind::OrderDone).count();
+            let is_by_the_edge =
+                |agent: &AgentView| agent.position.distance(ground.place(at(19, 5))) < 4.0 * ground.scale();
+            assert!(
+                done == ids.len() && stage.agents().iter().all(is_by_the_edge),
+                "{ground:?}, {x}: {:?}",
+                stage.agents()
+            );
+        }
+    }
+}
+
+#[test]
+fn an_order_to_the_middle_of_a_wide_chasm_fails() {
+    let mut stage = Stage::planned(200, 20, |x, _| !(20..180).contains(&x));
+    let ids = stage.add(&block(2..4, 4..7));
+    stage.command(&ids, at(100, 5), OrderOptions::default());
+    stage.run(20.0);
+    assert_eq!(stage.events().into_iter().filter(|&kind| kind == SwarmEventKind::OrderFailed).count(), ids.len());
+}
