@@ -109,6 +109,14 @@ struct Cursor {
     portion: usize,
 }
 
+#[derive(Clone, Copy)]
+struct Lap {
+    /// The number of the source at which it began, and ends.
+    last: u64,
+    /// Whether it has come round to the first source.
+    has_wrapped: bool,
+}
+
 #[derive(Default)]
 pub struct Survey {
     sources: BTreeMap<u64, Source>,
@@ -123,8 +131,8 @@ pub struct Survey {
     due: VecDeque<Cursor>,
     patrol: Option<Cursor>,
     frames_since_the_round_began: u32,
-    /// One change is seldom alone, so the patrol hurries round once, to this source, before the level is baked.
-    hurries_to: Option<(u64, bool)>,
+    /// One change is seldom alone, so the patrol hurries round once before the level is baked.
+    lap: Option<Lap>,
     /// Whether the level's shapes differ from those that were last assembled.
     has_changed: bool,
     /// Since it was last assembled.
@@ -148,7 +156,7 @@ impl Survey {
         };
         if is_whole {
             self.due.clear();
-            self.hurries_to = None;
+            self.lap = None;
         } else {
             self.arrivals = waiting;
         }
@@ -179,17 +187,17 @@ impl Survey {
             } else if let Some(cursor) = self.due.pop_front() {
                 let (rest, _) = self.step(reader, root, cursor, &mut work);
                 rest.into_iter().for_each(|rest| self.due.push_front(rest));
-            } else if (work >= PATROL && self.hurries_to.is_none()) || !self.patrol_on(reader, root, &mut work) {
+            } else if (work >= PATROL && self.lap.is_none()) || !self.patrol_on(reader, root, &mut work) {
                 break;
             }
         }
-        self.has_changed && self.arrivals.is_empty() && self.due.is_empty() && self.hurries_to.is_none()
+        self.has_changed && self.arrivals.is_empty() && self.due.is_empty() && self.lap.is_none()
     }
 
     /// Gives false if the patrol rests.
     fn patrol_on(&mut self, reader: &impl Reader, root: &Gd<Node>, work: &mut i64) -> bool {
         if self.patrol.is_none() {
-            if self.frames_since_the_round_began < ROUND && self.hurries_to.is_none() {
+            if self.frames_since_the_round_began < ROUND && self.lap.is_none() {
                 return false;
             }
             self.frames_since_the_round_began = 0;
@@ -199,9 +207,9 @@ impl Survey {
             true => self.map_numbers.range(cursor.source..).next().copied(),
             false => self.sources.range(cursor.source..).next().map(|(&number, _)| number),
         };
-        if let Some((last, has_wrapped)) = self.hurries_to {
+        if let Some(Lap { last, has_wrapped }) = self.lap {
             let is_past = has_wrapped && next.is_none_or(|next| next > last);
-            self.hurries_to = (!is_past).then_some((last, has_wrapped || next.is_none()));
+            self.lap = (!is_past).then_some(Lap { last, has_wrapped: has_wrapped || next.is_none() });
         }
         let Some(number) = next else {
             self.patrol = None;
@@ -212,8 +220,8 @@ impl Survey {
         }
         let (rest, has_found_a_change) = self.step(reader, root, cursor, work);
         self.patrol = Some(rest.unwrap_or(Cursor { source: number + 1, portion: 0 }));
-        if has_found_a_change && self.hurries_to.is_none() {
-            self.hurries_to = Some((number, false));
+        if has_found_a_change && self.lap.is_none() {
+            self.lap = Some(Lap { last: number, has_wrapped: false });
         }
         true
     }
@@ -258,7 +266,7 @@ impl Survey {
     }
 
     pub fn is_hurrying(&self) -> bool {
-        self.hurries_to.is_some()
+        self.lap.is_some()
     }
 
     /// Has it look for nodes that it does not know, at and below this one.

@@ -49,7 +49,7 @@ impl GridClass {
     }
 
     pub(super) fn is_automatic(&self) -> bool {
-        self.mode == 0
+        matches!(Mode::numbered(self.mode), Ok(None))
     }
 
     pub(super) fn has_its_level_still(&self) -> bool {
@@ -130,19 +130,12 @@ impl GridClass {
         let mode = mode.or(taken_over.as_ref().map(|taken| taken.mode));
         let (source, level) = if mode == Some(Mode::FromCode) { None } else { self.find_level()? }.unzip();
         let level = level.unwrap_or_default();
-        if is_editor() || std::mem::take(&mut self.fitting.guesses_again) || !self.has_its_level_still() {
-            self.fitting.guess = self.guess_from(&level);
-            self.fitting.seen_gravity = None;
-        }
-        if let Some(acts) = self.fitting.seen_gravity {
-            self.fitting.guess.side_view = acts;
-            self.fitting.guess.has_a_painted_floor &= !acts;
-        }
+        self.update_guess(&level);
         let guess = &self.fitting.guess;
         let first_map = level.iter().find(|(kind, _)| *kind == sources::MAPS).map(|(_, map)| map.instance_id());
         let is_by_its_map = source.as_ref().is_some_and(|source| is_a_map(source) || *source == self.to_gd().upcast());
         let mode = mode.unwrap_or_else(|| self.choose_mode(source.is_some(), first_map.is_some(), is_by_its_map));
-        let measures = mode == Mode::Shapes && self.given_bodies().is_empty();
+        let measures = self.measures_its_bodies(mode);
         let side_view = match mode {
             Mode::Tiles | Mode::ShapesInCells => false,
             _ => {
@@ -152,20 +145,11 @@ impl GridClass {
         };
         let takes_sources_as_they_are =
             self.sources != USUAL_SOURCES || is_by_its_map || !self.source_path.is_empty() && !measures;
-        let named_anchor =
-            at_path::<Node>(&self.base(), &self.anchor_path).filter(is_a_map).map(|map| map.instance_id());
         let fit = Fit {
             mode,
             source: source.map(|source| source.instance_id()),
             kinds: if takes_sources_as_they_are { self.sources } else { kinds_for(&level) },
-            anchor: match mode {
-                Mode::FromCode => None,
-                _ if named_anchor.is_some() => named_anchor,
-                Mode::Tiles => first_map,
-                _ if self.takes_the_place_of_its_source(is_by_its_map) => first_map,
-                _ if measures && DIMENSION == "2D" => first_map,
-                _ => self.lattice_beside_its_source(),
-            },
+            anchor: self.choose_anchor(mode, first_map, is_by_its_map),
             is_by_its_map,
             side_view,
             has_open_ground: guess.has_open_ground && !side_view,
@@ -183,6 +167,33 @@ impl GridClass {
             self.base_mut().call_deferred("notify_property_list_changed", &[]);
         }
         Ok(())
+    }
+
+    fn update_guess(&mut self, level: &Found) {
+        if is_editor() || std::mem::take(&mut self.fitting.guesses_again) || !self.has_its_level_still() {
+            self.fitting.guess = self.guess_from(level);
+            self.fitting.seen_gravity = None;
+        }
+        if let Some(acts) = self.fitting.seen_gravity {
+            self.fitting.guess.side_view = acts;
+            self.fitting.guess.has_a_painted_floor &= !acts;
+        }
+    }
+
+    fn measures_its_bodies(&self, mode: Mode) -> bool {
+        mode == Mode::Shapes && self.given_bodies().is_empty()
+    }
+
+    fn choose_anchor(&self, mode: Mode, first_map: Option<InstanceId>, is_by_its_map: bool) -> Option<InstanceId> {
+        let named = at_path::<Node>(&self.base(), &self.anchor_path).filter(is_a_map).map(|map| map.instance_id());
+        match mode {
+            Mode::FromCode => None,
+            _ if named.is_some() => named,
+            Mode::Tiles => first_map,
+            _ if self.takes_the_place_of_its_source(is_by_its_map) => first_map,
+            _ if self.measures_its_bodies(mode) && DIMENSION == "2D" => first_map,
+            _ => self.lattice_beside_its_source(),
+        }
     }
 
     /// A 2D source that is named has only shapes to give, even if it is a layer.

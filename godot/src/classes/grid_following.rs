@@ -8,15 +8,20 @@ use crate::survey::{lies_below, node_in_the_tree};
 /// The editor looks at the characters of a level again and again, unless it has more parts than this.
 const SMALL: usize = 2000;
 
+// The values of `auto_bake`.
+const NEVER: i32 = 0;
+const IN_THE_EDITOR: i32 = 1;
+const IN_THE_GAME_TOO: i32 = 2;
+
 impl GridClass {
     pub(super) fn is_watching(&self) -> bool {
-        self.auto_bake >= if is_editor() { 1 } else { 2 }
+        self.auto_bake >= if is_editor() { IN_THE_EDITOR } else { IN_THE_GAME_TOO }
     }
 
     /// A game follows a map's cells by default, unless it was given its bodies.
     pub(super) fn follows_cells(&self) -> bool {
         let has_measured = !self.fit.bodies.is_empty() && !self.is_watching();
-        (self.fit.mode == Mode::Tiles || has_measured) && self.auto_bake != 0 && !is_editor()
+        (self.fit.mode == Mode::Tiles || has_measured) && self.auto_bake != NEVER && !is_editor()
     }
 
     /// A cell that takes an edit is quick. Those that take a small bake have a frame to themselves. It never bakes the
@@ -45,7 +50,7 @@ impl GridClass {
 
     /// `is_due` says whether it is one of the frames in which it looks at its settings.
     pub(super) fn follow_the_level(&mut self, is_due: bool) {
-        let awaits_a_level = self.awaits_a_level() && self.auto_bake != 0;
+        let awaits_a_level = self.awaits_a_level() && self.auto_bake != NEVER;
         // The next level may have come in the very frame in which the last one went.
         let has_lost_its_level =
             !std::mem::replace(&mut self.fitting.was_without_a_level, awaits_a_level) && awaits_a_level;
