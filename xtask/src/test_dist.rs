@@ -21,6 +21,10 @@ pub const C_TESTS: [&str; 11] = [
     "replay",
 ];
 
+/// In bytes, just above its size, so that a lost linker setting or a heavy dependency shows. Optimising for size would save a
+/// fifth, and make a horde's step about half as slow again.
+const LARGEST_LIBRARY: u64 = 7_000_000;
+
 pub fn run(shell: &Shell) -> Result<()> {
     let outside = shell.create_temp_dir()?;
     let outside = outside.path();
@@ -34,7 +38,7 @@ pub fn run(shell: &Shell) -> Result<()> {
     as_a_rust_dependency(shell, outside)?;
     // Last, so that a library that has grown hides no other fault.
     let size = library.metadata()?.len();
-    ensure!(size < 5_000_000, "the library has {size} bytes, and may have 5,000,000");
+    ensure!(size < LARGEST_LIBRARY, "the library has {size} bytes, and may have {LARGEST_LIBRARY}");
     Ok(())
 }
 
