@@ -71,14 +71,17 @@ pub struct Rooms {
     cursor: Cursor,
     /// The grid's, when it last caught up.
     bounds: Option<Rect>,
+    /// Whether the grid was streamed then.
+    is_streamed: bool,
 }
 
 impl Rooms {
     /// Finds the rooms of a grid. Every fence parts two, and so does ground with any of the tags in `doors`, which is
     /// in no room itself.
     pub fn new(grid: &Grid, doors: Tags) -> Result<Self> {
-        let (labels, events, cursor) = Default::default();
-        let mut rooms = Self { doors, entries: Arena::new("room"), labels, last_id: 0, events, cursor, bounds: None };
+        let (labels, events, cursor, bounds, is_streamed) = Default::default();
+        let mut rooms =
+            Self { doors, entries: Arena::new("room"), labels, last_id: 0, events, cursor, bounds, is_streamed };
         rooms.catch_up(grid).map(|()| rooms)
     }
 

@@ -56,7 +56,10 @@ impl<'a> Survey<'a> {
 
     /// They hold every floor whose steps or whose place at the edge may have changed, and its neighbours.
     fn edited_rects(&mut self) -> Result<Vec<Rect>> {
-        let mut rects = match self.grid.edits.rects_since(self.rooms.cursor) {
+        // Once a grid is streamed, ground may come to every column that has never been laid.
+        let was_streamed = std::mem::replace(&mut self.rooms.is_streamed, self.grid.is_streamed());
+        let edited = self.grid.edits.rects_since(self.rooms.cursor);
+        let mut rects = match edited.filter(|_| was_streamed == self.rooms.is_streamed) {
             Some(rects) => try_collect(rects)?,
             None => try_collect([Touch::EVERYTHING.rect])?,
         };
