@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/rust/support"]
 mod support {
+    pub mod board;
     pub mod fuzz;
     pub mod game;
 }
@@ -20,5 +21,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match TARGET.as_str() {
     "save" => _ = fuzz::save(bytes),
     "calls" => _ = fuzz::calls(Game::with_bodies, bytes),
     "streaming" => _ = fuzz::calls(Game::streamed, bytes),
+    "turns" => _ = fuzz::turns(bytes),
     other => panic!("there is no target {other:?}"),
 });

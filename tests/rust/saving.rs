@@ -27,6 +27,12 @@ fn loading_and_going_on_gives_the_same_bits_as_never_stopping() {
 }
 
 #[test]
+fn so_it_does_for_pawns_and_rooms() {
+    let pawns: usize = (0..60).map(|seed| fuzz::turns(&bytes(seed, 3000))).sum();
+    assert!(pawns > 300, "{pawns}");
+}
+
+#[test]
 fn so_it_does_after_the_calls_that_the_fuzzer_has_found_faults_with() {
     let scripts: Vec<_> = std::fs::read_dir(fixtures().join("calls")).unwrap().map(|file| file.unwrap()).collect();
     assert!(!scripts.is_empty());

@@ -15,7 +15,7 @@ pub fn run(shell: &Shell, target: &str, seconds: &str) -> Result<()> {
     let corpus = shell.create_dir(format!("target/fuzz/corpus/{target}"))?;
     let seeds = (target == "save").then_some("tests/fixtures/6");
     // A byte or two makes a call, and most faults take few calls.
-    let length = if ["calls", "streaming"].contains(&target) { "-max_len=384" } else { "-max_len=4096" };
+    let length = if ["calls", "streaming", "turns"].contains(&target) { "-max_len=384" } else { "-max_len=4096" };
     let limits = ["-timeout=20", length, "-len_control=0", "-artifact_prefix=target/fuzz/", "-print_final_stats=1"];
     let fuzzer = cmd!(
         shell,

@@ -34,7 +34,7 @@ const USAGE: &str = "usage: cargo xtask <task>
   playground             build the playground into target/playground, and serve it
   compare [SECTION...]   measure against the peers, and print the tables that docs/performance.md draws on
   screenshots            draw the Godot demos and editor into docs/pictures
-  fuzz TARGET SECONDS    fuzz map_text, save, calls or streaming
+  fuzz TARGET SECONDS    fuzz map_text, save, turns, calls or streaming
   header                 after a change to src/ffi, write the C and C++ headers, the C# layer and their records again
   reference              after a change to the addon's or the C# layer's comments, write their references and the addon's C# classes again
   dist [PLATFORM...]     build the release into dist/; with --package-only, from the libraries built before";

@@ -3,6 +3,7 @@
 use arbitrary::Unstructured;
 use wendway::*;
 
+use super::board::Board;
 use super::game::{Game, Script};
 
 /// Any text is refused, or gives a level that can be searched and saved. Gives whether it was read.
@@ -59,6 +60,33 @@ pub fn calls(new_game: fn() -> Result<Game>, bytes: &[u8]) -> Game {
         before = after;
     }
     plain
+}
+
+/// As [`calls`], for pawns and rooms. No two pawns may share a cell, and a fresh look must find the same rooms.
+/// Gives how many pawns there are in the end.
+pub fn turns(bytes: &[u8]) -> usize {
+    let hexagons = bytes.first().is_some_and(|byte| byte % 2 == 1).then_some(Hexagons::OddRows);
+    let [mut plain, mut reloaded] = [0; 2].map(|_| Board::new(hexagons).unwrap());
+    let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
+    while !scripts[0].0.is_empty() {
+        if scripts.each_mut().map(|script| script.below(16)) == [0; 2] {
+            reloaded.reload();
+        }
+        let before = plain.checksums();
+        let answer = plain.act(&mut scripts[0]);
+        assert_eq!(answer, reloaded.act(&mut scripts[1]));
+        let after = plain.checksums();
+        assert_eq!(after, reloaded.checksums());
+        assert!(answer.is_ok() || after == before, "{answer:?}");
+        assert!(plain.pawns.pawns().all(|pawn| plain.pawns.pawn_at(pawn.cell) == Some(pawn.id)));
+    }
+    let describe = |mut rooms: Rooms| {
+        let mut all = Vec::from_iter(rooms.rooms(&plain.grid).unwrap().iter().map(|it| (it.floors, it.is_enclosed)));
+        all.sort_unstable();
+        all
+    };
+    assert_eq!(describe(plain.rooms), describe(Rooms::new(&plain.grid, 1).unwrap()));
+    plain.pawns.pawns().len()
 }
 
 /// The sample saves of the newest format, in the order of `OBJECTS`.

@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use arbitrary::Unstructured;
 use wendway::*;
 
-const MAP: &str = "....#.....S.......\n....#.##..S.......\n..........S..###..\n.##.#..#.....#.#..\n....#..#.....###..";
+pub const MAP: &str =
+    "....#.....S.......\n....#.##..S.......\n..........S..###..\n.##.#..#.....#.#..\n....#..#.....###..";
 
 fn bits(vector: Vec3) -> [u32; 3] {
     vector.to_array().map(f32::to_bits)
@@ -19,12 +20,12 @@ impl Script<'_> {
         self.0.choose_index(count).unwrap_or(0)
     }
 
-    fn flag(&mut self) -> bool {
+    pub fn flag(&mut self) -> bool {
         self.below(2) == 1
     }
 
     /// Mostly from 0 to `most`, and now and then a value that is out to do harm.
-    fn number(&mut self, most: f32) -> f32 {
+    pub fn number(&mut self, most: f32) -> f32 {
         let harmful = [f32::NAN, f32::INFINITY, -1.0, 1e-30, 1e30, -0.0];
         let choice = self.below(256);
         harmful.get(255 - choice).copied().unwrap_or(choice as f32 / 250.0 * most)
@@ -34,15 +35,15 @@ impl Script<'_> {
         Seconds::new(self.number(most).into())
     }
 
-    fn place(&mut self) -> Vec3 {
+    pub fn place(&mut self) -> Vec3 {
         Vec3::new(self.number(18.0), if self.below(8) == 7 { self.number(4.0) } else { 0.0 }, self.number(5.0))
     }
 
-    fn cell(&mut self) -> Cell {
+    pub fn cell(&mut self) -> Cell {
         Cell::new(self.below(22) as i32 - 2, self.below(8).saturating_sub(5) as i32, self.below(7) as i32 - 1)
     }
 
-    fn mover(&mut self) -> Result<Mover> {
+    pub fn mover(&mut self) -> Result<Mover> {
         let (size, barred) = (1 + u32::from(self.below(8) == 7), u32::from(self.below(8) == 7));
         let square =
             Mover { speed: Speed::new(0.5 + self.number(6.0))?, shape: MoverShape::Square(size), barred, keys: barred };
@@ -69,11 +70,11 @@ impl Script<'_> {
         Ok(scenery)
     }
 
-    fn one_of<T: Copy>(&mut self, items: &[T]) -> Result<T> {
+    pub fn one_of<T: Copy>(&mut self, items: &[T]) -> Result<T> {
         items.get(self.below(items.len().max(1))).copied().ok_or(Error::NotReady("there is none yet"))
     }
 
-    fn feature(&mut self) -> Result<Feature> {
+    pub fn feature(&mut self) -> Result<Feature> {
         let shape = |script: &mut Self| match script.flag() {
             false => {
                 Shape::Box { center: script.place(), size: Vec3::splat(script.number(3.0)), yaw: script.number(3.0) }

@@ -1,3 +1,4 @@
+pub mod board;
 pub mod fuzz;
 pub mod game;
 pub mod model;
