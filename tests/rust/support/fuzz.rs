@@ -89,7 +89,7 @@ pub fn turns(bytes: &[u8]) -> usize {
     plain.pawns.pawns().len()
 }
 
-/// The sample saves of the newest format, in the order of `OBJECTS`.
+/// The sample saves of format 4, in the order of `OBJECTS`.
 pub const SAMPLES: [&[u8]; 7] = [
     include_bytes!("../../fixtures/4/grid.save"),
     include_bytes!("../../fixtures/4/graph.save"),
