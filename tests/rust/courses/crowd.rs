@@ -201,3 +201,30 @@ fn a_ladder_holds_as_many_as_fit_and_they_go_one_way() {
         assert!((2..=5).contains(&most), "{most}");
     }
 }
+
+#[test]
+fn all_arrive_in_a_heap_round_one_destination() {
+    for (ground, heading) in [(Ground::Baked, Vec2::X), (Ground::Turned, Vec2::from_angle(0.6))] {
+        for (width, frame) in [(8.0, 1.0 / 60.0), (8.0, 0.1), (0.9, 1.0 / 30.0)] {
+            let solids = vec![Solid::between([0.0, 60.0], [-1.0, 0.0], [-width, width]).placed(Vec3::ZERO, heading)];
+            let course = Course { ground, body: Body::default(), solids };
+            let grid = course.grid();
+            let at = |x, z| super::solid::at_height(heading.rotate(Vec2::new(x, z)), 0.0);
+            let mut crowd = Crowd::new(&course, &grid);
+            (0..40).for_each(|place| {
+                crowd.add([at(1.0 + (place / 2) as f32, (place % 2) as f32 * 0.84 - 0.42), at(50.0, 0.0)])
+            });
+            let mut waiting = Vec::from_iter(crowd.bodies.iter().map(|&(id, _)| id));
+            for _ in 0..(40.0 / frame) as u32 {
+                crowd.swarm.step(&grid, seconds(frame)).unwrap();
+                for (id, body) in &mut crowd.bodies {
+                    let steering = crowd.swarm.take_steering(&grid, *id).unwrap();
+                    body.step(&course.solids, steering.velocity, steering.overrides_gravity, frame as f32);
+                    crowd.swarm.set_positions(&grid, &[*id], &[body.position]).unwrap();
+                    waiting.retain(|other| other != id || !steering.events.contains(FollowerEvents::ARRIVED));
+                }
+            }
+            assert!(waiting.is_empty(), "{ground:?}, {width} wide, steps of {frame} s: {} wait", waiting.len());
+        }
+    }
+}
