@@ -197,6 +197,10 @@ impl Lanes {
         self.0.iter().find(|lane| lane.slot == slot)
     }
 
+    fn of_mut(&mut self, slot: u32) -> Option<&mut Lane> {
+        self.0.iter_mut().find(|lane| lane.slot == slot)
+    }
+
     pub fn admits(&self, lane: &Lane) -> bool {
         self.0.iter().all(|other| !other.crosses(lane) || other.may_be_followed_by(lane))
     }
@@ -211,7 +215,7 @@ impl Lanes {
     }
 
     pub fn enter(&mut self, slot: u32) {
-        if let Some(lane) = self.0.iter_mut().find(|lane| lane.slot == slot) {
+        if let Some(lane) = self.of_mut(slot) {
             lane.is_entered = true;
             lane.age = 0.0;
         }
@@ -219,7 +223,7 @@ impl Lanes {
 
     /// Takes the way from a place to its start into the lane of a flight, so that others get out of that too.
     pub fn add_approach(&mut self, slot: u32, place: DVec3) {
-        if let Some(lane) = self.0.iter_mut().find(|lane| lane.slot == slot) {
+        if let Some(lane) = self.of_mut(slot) {
             lane.points[1] = place;
         }
     }

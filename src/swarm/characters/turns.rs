@@ -75,18 +75,15 @@ impl Swarm {
             character.rests_for = if own.age > PATIENCE { REST } else { 0.0 };
             self.lanes.release(character.slot);
         }
-        let others = || (0..self.crowd.agents.len()).filter(|&other| other != index);
         if self.lanes.is_busy(&lane) {
             character.deferred_for = 0.0;
         }
-        if character.rests_for > 0.0
-            || !self.lanes.admits(&lane)
-            || others().any(|other| self.waits_at_its_start(other, index, &lane, step))
-        {
+        if character.rests_for > 0.0 || !self.lanes.admits(&lane) || self.is_behind_another(index, &lane, step) {
             return None;
         }
-        let first = others().find(|&other| self.goes_first(other, index, &lane, step));
-        if let Some(first) = first.filter(|_| character.deferred_for < DEFERS_FOR) {
+        if character.deferred_for < DEFERS_FOR
+            && let Some(first) = self.others(index).find(|&other| self.goes_first(other, index, &lane, step))
+        {
             let is_queue_moving = self.lane_ahead(first, step).is_some_and(|next| self.lanes.is_busy(&next));
             character.deferred_for = if is_queue_moving { 0.0 } else { character.deferred_for + step.time.0 };
             return None;
@@ -96,12 +93,20 @@ impl Swarm {
     }
 
     /// Whether another agent has got to a lane's start before this one.
-    fn waits_at_its_start(&self, other: usize, index: usize, lane: &Lane, step: &Step) -> bool {
-        let [its, own] = [other, index].map(|index| &self.crowd.agents[index]);
+    fn is_behind_another(&self, index: usize, lane: &Lane, step: &Step) -> bool {
+        let own = &self.crowd.agents[index];
+        if own.mode == Mode::Boarding {
+            return false;
+        }
         let distance = |agent: &Agent| agent.place(lane.cell).distance(lane.start());
-        let is_ahead = its.mode == Mode::Boarding || distance(its) < distance(own).min(lane.radius);
-        let has_that_start = || self.lane_ahead(other, step).is_some_and(|next| next.starts_with(lane));
-        own.mode != Mode::Boarding && is_ahead && has_that_start()
+        let nearer_than = distance(own).min(lane.radius);
+        let is_ahead = |other: &Agent| other.mode == Mode::Boarding || distance(other) < nearer_than;
+        let has_that_start = |other| self.lane_ahead(other, step).is_some_and(|next| next.starts_with(lane));
+        self.others(index).any(|other| is_ahead(&self.crowd.agents[other]) && has_that_start(other))
+    }
+
+    fn others(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
+        (0..self.crowd.agents.len()).filter(move |&other| other != index)
     }
 
     /// Whether another agent must get on before this one takes a lane.
