@@ -68,17 +68,18 @@ pub fn turns(bytes: &[u8]) -> usize {
     let hexagons = bytes.first().is_some_and(|byte| byte % 2 == 1).then_some(Hexagons::OddRows);
     let [mut plain, mut reloaded] = [0; 2].map(|_| Board::new(hexagons).unwrap());
     let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
+    let mut before = plain.checksums();
     while !scripts[0].0.is_empty() {
         if scripts.each_mut().map(|script| script.below(16)) == [0; 2] {
             reloaded.reload();
         }
-        let before = plain.checksums();
         let answer = plain.act(&mut scripts[0]);
         assert_eq!(answer, reloaded.act(&mut scripts[1]));
         let after = plain.checksums();
         assert_eq!(after, reloaded.checksums());
         assert!(answer.is_ok() || after == before, "{answer:?}");
         assert!(plain.pawns.pawns().all(|pawn| plain.pawns.pawn_at(pawn.cell) == Some(pawn.id)));
+        before = after;
     }
     let describe = |mut rooms: Rooms| {
         let mut all = Vec::from_iter(rooms.rooms(&plain.grid).unwrap().iter().map(|it| (it.floors, it.is_enclosed)));

@@ -4,7 +4,7 @@ use wendway::*;
 
 use super::ground::Ground;
 use super::scenes::{CORNER, CORRIDOR, DOOR, MAZE, Scene, TWO_AT_A_DOOR};
-use super::{BOTH_ORDERS, FRAME, Stage, block};
+use super::{BOTH_ORDERS, FRAME, Stage, block, count};
 use crate::support::*;
 
 const BOTH_WAYS: Scene = Scene {
@@ -63,7 +63,7 @@ fn an_order_out_of_a_crowded_pen_fails_for_everybody() {
             let ids = stage.add_on(ground, &block(0..8, 4..4 + width)[..30]);
             stage.command(&ids, ground.place(at(20, 5)), OrderOptions { formation, ..OrderOptions::default() });
             stage.run(20.0);
-            let failed = stage.events().into_iter().filter(|&kind| kind == SwarmEventKind::OrderFailed).count();
+            let failed = count(&stage.events(), SwarmEventKind::OrderFailed);
             assert_eq!(failed, 30, "{ground:?}, {width} wide, {formation:?}");
         }
     }
@@ -171,7 +171,7 @@ fn an_order_to_a_place_off_the_level_ends_at_the_nearest_floor() {
             let ids = stage.add_on(ground, &block(2..4, 4..7));
             stage.command(&ids, ground.place(at(x, 5)), OrderOptions::default());
             stage.run(20.0);
-            let done = stage.events().into_iter().filter(|&kind| kind == SwarmEventKind::OrderDone).count();
+            let done = count(&stage.events(), SwarmEventKind::OrderDone);
             let is_by_the_edge =
                 |agent: &AgentView| agent.position.distance(ground.place(at(19, 5))) < 4.0 * ground.scale();
             assert!(
@@ -189,5 +189,5 @@ fn an_order_to_the_middle_of_a_wide_chasm_fails() {
     let ids = stage.add(&block(2..4, 4..7));
     stage.command(&ids, at(100, 5), OrderOptions::default());
     stage.run(20.0);
-    assert_eq!(stage.events().into_iter().filter(|&kind| kind == SwarmEventKind::OrderFailed).count(), ids.len());
+    assert_eq!(count(&stage.events(), SwarmEventKind::OrderFailed), ids.len());
 }

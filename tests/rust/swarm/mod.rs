@@ -303,3 +303,7 @@ impl Stage {
         agents
     }
 }
+
+fn count(events: &[SwarmEventKind], kind: SwarmEventKind) -> usize {
+    events.iter().filter(|&&event| event == kind).count()
+}

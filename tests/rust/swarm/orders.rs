@@ -13,10 +13,6 @@ fn field(width: i32, depth: i32) -> Stage {
     Stage::planned(width, depth, |_, _| true)
 }
 
-fn count(events: &[SwarmEventKind], kind: SwarmEventKind) -> usize {
-    events.iter().filter(|&&event| event == kind).count()
-}
-
 impl Stage {
     /// Forty small agents, fourteen of twice the width and six of three times, west of x = 21.
     fn add_army(&mut self) -> Vec<AgentId> {
